@@ -1,0 +1,59 @@
+// Bundles the package in the current folder, for each entry of its `exports`.
+//
+// In Node, `require` and `import` must reach one instance, and Jest reads only CommonJS. So the code is in one
+// CommonJS bundle, and dist/NAME.cjs and dist/NAME.mjs are both doors to it. Browsers and bundlers get
+// dist/esm/. An entry src/NAME.node.ts stands in for src/NAME.ts in Node: it alone may reach `node:` modules.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+
+const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const names = Object.keys(exports)
+  .filter((subpath) => !subpath.endsWith('.json'))
+  .map((subpath) => (subpath === '.' ? 'index' : subpath.slice(2)));
+const hasSource = (entry) => existsSync(`src/${entry}.ts`);
+const portable = names.filter(hasSource);
+const forNode = names.map((name) => (hasSource(`${name}.node`) ? `${name}.node` : name));
+
+const shared = { bundle: true, packages: 'external', target: 'es2022', tsconfig: 'tsconfig.json' };
+
+function exportsOf(entry) {
+  const options = { entryPoints: [`src/${entry}.ts`], format: 'esm', write: false, metafile: true };
+  return Object.values(buildSync({ ...shared, ...options }).metafile.outputs)[0].exports;
+}
+
+function bundleCommonJs(bundle, entries, platform) {
+  const contents = entries.map((entry, i) => `export * as entry${i} from './src/${entry}';`).join('\n');
+  const stdin = { contents, resolveDir: '.' };
+  buildSync({ ...shared, stdin, platform, format: 'cjs', outfile: `dist/${bundle}` });
+  entries.forEach((entry, i) => {
+    // The copy turns the bundle's getters into plain properties.
+    const door = `module.exports = { ...require('./${bundle}').entry${i} };`;
+    const mark = `Object.defineProperty(module.exports, '__esModule', { value: true });`;
+    writeFileSync(`dist/${entry}.cjs`, `'use strict';\n${door}\n${mark}\n`);
+  });
+}
+
+function writeImportDoor(entry) {
+  const names = exportsOf(entry);
+  const locals = names.map((name) => `${name}: $${name}`).join(', ');
+  const exported = names.map((name) => `$${name} as ${name}`).join(', ');
+  const door = `import entry from './${entry}.cjs';\nconst { ${locals} } = entry;\nexport { ${exported} };\n`;
+  writeFileSync(`dist/${entry}.mjs`, door);
+  writeFileSync(`dist/${entry}.d.mts`, `export * from './types/${entry}.js';\n`);
+}
+
+rmSync('dist/esm', { recursive: true, force: true });
+buildSync({
+  ...shared,
+  entryPoints: portable.map((entry) => `src/${entry}.ts`),
+  platform: 'browser',
+  format: 'esm',
+  splitting: true,
+  outdir: 'dist/esm',
+  outExtension: { '.js': '.mjs' },
+});
+
+// Jest's jsdom environment asks for CommonJS that is not meant for Node.
+if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web.cjs', portable, 'browser');
+bundleCommonJs('bundle.cjs', forNode, 'node');
+forNode.forEach(writeImportDoor);
