@@ -1,0 +1,65 @@
+import type * as TensorFlow from '@tensorflow/tfjs-core';
+import type { HostTensor } from '../host-tensor';
+import type { Builder, Workload } from '../workloads/builder';
+import { Random } from '../workloads/random';
+import type { Job } from './engine';
+
+/** TensorFlow.js's namespace, or ours, which has the same names and signatures. */
+export type Tf = typeof TensorFlow;
+type Tensor = TensorFlow.Tensor;
+type Image = TensorFlow.Tensor4D;
+
+function eagerBuilder(tf: Tf, owned: Tensor[]): Builder<Tensor> {
+  const upload = ({ data, shape }: HostTensor<Float32Array | Int32Array>): Tensor => {
+    const tensor = tf.tensor(data, shape);
+    owned.push(tensor);
+    return tensor;
+  };
+  // Taken from the namespace once, since each read of an export may go through a getter.
+  const { add, sub, mul, div, matMul, relu, tanh, sigmoid, erf, sqrt, square } = tf;
+  const { softmax, mean, sum, reshape, transpose, scatterND, maxPool, fused } = tf;
+  return {
+    input: upload,
+    image: upload,
+    indices: upload,
+    constant: upload,
+    convolution({ depthwise, stride: strides, activation, ...weights }) {
+      const convolve = depthwise ? fused.depthwiseConv2d : fused.conv2d;
+      const [filter, bias] = [upload(weights.filter) as Image, upload(weights.bias)];
+      return (x) => convolve({ x: x as Image, filter, strides, pad: 'same', bias, activation });
+    },
+    dense(weights, offsets) {
+      const [b, bias] = [upload(weights), upload(offsets)];
+      return (a) => fused.matMul({ a, b, bias });
+    },
+    ...{ add, sub, mul, div, matMul, relu, tanh, sigmoid, erf, sqrt, square },
+    ...{ softmax, sum, reshape, transpose, scatterND },
+    mean: (x) => mean(x, -1, true),
+    maxPool: (x, size, stride) => maxPool(x as Image, size, stride, 'same'),
+    // TensorFlow.js would transpose the image for a mean over its middle axes.
+    globalAveragePool(x) {
+      const [batch, height, width, channels] = (x as Image).shape;
+      return reshape(tf.avgPool(x as Image, [height, width], 1, 'valid'), [batch, channels]);
+    },
+  };
+}
+
+/** Runs a workload op by op. Inputs and weights are made once, and each run has a `tidy` of its own. */
+export function eagerJob(tf: Tf, workload: Workload): Job {
+  const { tidy } = tf;
+  const owned: Tensor[] = [];
+  const forward = workload(eagerBuilder(tf, owned), new Random());
+  const discard = (): void => void forward();
+  return {
+    async result() {
+      const output = tidy(forward);
+      const data = Float32Array.from(await output.data());
+      output.dispose();
+      return { shape: [...output.shape], data };
+    },
+    repeat(count) {
+      for (let i = 0; i < count; i++) tidy(discard);
+    },
+    dispose: () => tf.dispose(owned),
+  };
+}

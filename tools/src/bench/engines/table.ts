@@ -1,0 +1,67 @@
+import { eagerJob, type Tf } from './eager';
+import type { Engine } from './engine';
+import { onnxJob } from './onnx';
+
+interface EngineEntry {
+  packageName: string;
+  /** What a reader must know to judge its times. */
+  caveat?: string;
+  /** Imports the engine only now, so that a process holds no other. */
+  start(threads: number): Promise<Engine>;
+}
+
+export const OURS = 'isotensor';
+
+export async function loadIsotensor(threads: number): Promise<Tf> {
+  process.env.ISOTENSOR_THREADS = String(threads);
+  await import('@isotensor/backend-cpu');
+  // Tensor classes with private members never match by structure.
+  return (await import('@isotensor/core')) as unknown as Tf;
+}
+
+const ONNX_CAVEAT =
+  'runs a whole optimised graph, but each of its runs is awaited and hands arrays in and out, ' +
+  'which weighs on the tiny add and on workloads bound by memory';
+
+export const engines: Record<string, EngineEntry> = {
+  [OURS]: {
+    packageName: '@isotensor/core',
+    async start(threads) {
+      const tf = await loadIsotensor(threads);
+      return { threads, prepare: async (workload) => eagerJob(tf, workload) };
+    },
+  },
+  'tfjs-wasm': {
+    packageName: '@tensorflow/tfjs-backend-wasm',
+    async start(threads) {
+      const { default: tf } = await import('@tensorflow/tfjs-core');
+      const wasm = await import('@tensorflow/tfjs-backend-wasm');
+      tf.enableProdMode();
+      wasm.setThreadsCount(threads);
+      if (!(await tf.setBackend('wasm'))) throw new Error('its wasm backend did not start');
+      return {
+        threads: tf.env().getBool('WASM_HAS_MULTITHREAD_SUPPORT') ? wasm.getThreadsCount() : 1,
+        prepare: async (workload) => eagerJob(tf, workload),
+      };
+    },
+  },
+  'ort-web': {
+    packageName: 'onnxruntime-web',
+    caveat: ONNX_CAVEAT,
+    async start(threads) {
+      const ort = await import('onnxruntime-web');
+      ort.env.wasm.numThreads = threads;
+      return { threads, prepare: (workload) => onnxJob(ort, workload, threads) };
+    },
+  },
+  'ort-node': {
+    packageName: 'onnxruntime-node',
+    caveat: ONNX_CAVEAT,
+    async start(threads) {
+      // Otherwise it stores a device id and reports to its makers over the network.
+      process.env.ORT_DISABLE_TELEMETRY = '1';
+      const ort = await import('onnxruntime-node');
+      return { threads, prepare: (workload) => onnxJob(ort, workload, threads) };
+    },
+  },
+};

@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import os from 'node:os';
+import { messageOf } from '../command';
+import { installedFile } from '../installed';
+import { EngineProcess } from './engine-process';
+import { engines, OURS } from './engines/table';
+import type { Options } from './options';
+import { race } from './race';
+import { formatOutcome, type Comparison, type Report, type Row } from './report';
+
+function describeMachine(): string {
+  const model = os.cpus().at(0)?.model.trim() ?? 'Unknown CPU';
+  return `${model}, ${os.availableParallelism()} logical cores, ${os.type()} ${os.arch()}, Node ${process.versions.node}`;
+}
+
+function versionsOf(names: string[]): Record<string, string> {
+  return Object.fromEntries(
+    names.map((name) => {
+      const { packageName } = engines[name];
+      return [
+        packageName,
+        JSON.parse(readFileSync(installedFile(packageName, 'package.json'), 'utf8')).version,
+      ];
+    }),
+  );
+}
+
+/** One sentence for each caveat, naming all the engines that share it. */
+function caveatsOf(names: string[]): string[] {
+  return [...new Set(names.flatMap((name) => engines[name].caveat ?? []))].map(
+    (caveat) => `${names.filter((name) => engines[name].caveat === caveat).join(', ')}: ${caveat}.`,
+  );
+}
+
+/** Races the chosen engines on the chosen workloads. `script` is the file that serves an engine. */
+export async function measureSpeed(options: Options, script: string): Promise<Report> {
+  const { threads, rounds, scaling } = options;
+  const ourLabel = (count: number): string => (count === threads ? OURS : `${OURS} on ${count}`);
+  const contestants = [...new Set(scaling ? [threads, 1, 2] : [threads])].map(
+    (count) => new EngineProcess(ourLabel(count), script, OURS, count),
+  );
+  const peers: string[] = [];
+  const notes: string[] = [];
+  const rows: Row[] = [];
+
+  try {
+    for (const name of options.peers) {
+      const peer = new EngineProcess(name, script, name, threads);
+      const granted = await peer.start().catch((thrown) => {
+        throw new Error(`${name} did not start (--peers can leave it out): ${messageOf(thrown)}`);
+      });
+      if (granted === threads) {
+        contestants.push(peer);
+        peers.push(name);
+      } else {
+        peer.stop();
+        notes.push(`${name} is left out: in Node it uses ${granted} of the ${threads} threads asked for.`);
+      }
+    }
+    for (const workload of options.workloads) {
+      const outcomes = await race(workload, contestants, rounds);
+      rows.push({ workload, outcomes });
+      const times = contestants.map(({ label }) => `${label} ${formatOutcome(outcomes[label])}`);
+      console.error(`[${rows.length}/${options.workloads.length}] ${workload}: ${times.join(', ')}`);
+    }
+  } finally {
+    for (const contestant of contestants) contestant.stop();
+  }
+
+  const comparisons: Comparison[] = peers.map((peer) => ({
+    title: `vs ${peer}`,
+    subject: OURS,
+    baseline: peer,
+  }));
+  if (scaling) comparisons.push({ title: '2 threads vs 1', subject: ourLabel(2), baseline: ourLabel(1) });
+  if (peers.length === 0) notes.push('No peer ran, so our results were checked against no other engine.');
+  return {
+    machine: describeMachine(),
+    versions: versionsOf([OURS, ...peers]),
+    threads,
+    rounds,
+    labels: contestants.map(({ label }) => label),
+    comparisons,
+    rows,
+    notes: [...caveatsOf(peers), ...notes],
+  };
+}

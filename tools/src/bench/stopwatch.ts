@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Engine, Job } from './engines/engine';
+import { engines } from './engines/table';
+import { difference, type HostTensor } from './host-tensor';
+import { workloads } from './workloads/catalogue';
+
+/** V8 optimises wasm and JavaScript on another thread, so warm-up comes in stages with a rest after each. */
+const WARM_UP_STAGES = 3;
+const WARM_UP_STAGE_MS = 100;
+const ROUND_MS = 60;
+const REST_MS = 5;
+const MAX_RESTS = 400;
+
+async function millisecondsPerRun(job: Job, runs: number): Promise<number> {
+  const start = performance.now();
+  await job.repeat(runs);
+  return (performance.now() - start) / runs;
+}
+
+/** Waits until no thread of this process spins or compiles, since the next engine needs the cores. */
+async function untilIdle(): Promise<void> {
+  for (let rest = 0; rest < MAX_RESTS; rest++) {
+    const before = process.cpuUsage();
+    await sleep(REST_MS);
+    const { user, system } = process.cpuUsage(before);
+    if ((user + system) / 1000 < REST_MS / 4) return;
+  }
+}
+
+/** Times one workload after another on one engine. It lives in that engine's process. */
+export class Stopwatch {
+  private engine!: Engine;
+  private job!: Job;
+  private runsPerRound = 1;
+
+  /** Gives the number of threads that the engine really uses. */
+  async start(name: string, threads: number): Promise<number> {
+    this.engine = await engines[name].start(threads);
+    return this.engine.threads;
+  }
+
+  /** Sets a workload up, warms it, and gives the result of a warm run. */
+  async prepare(workload: string): Promise<HostTensor> {
+    this.job = await this.engine.prepare(workloads[workload]);
+    const cold = await this.job.result();
+    let fastest = Infinity;
+    for (let stage = 0; stage < WARM_UP_STAGES; stage++) {
+      const end = performance.now() + WARM_UP_STAGE_MS;
+      do {
+        const runs = Math.max(1, Math.floor(WARM_UP_STAGE_MS / 10 / fastest));
+        fastest = Math.min(fastest, await millisecondsPerRun(this.job, runs));
+      } while (performance.now() < end);
+      await untilIdle();
+    }
+    this.runsPerRound = Math.ceil(ROUND_MS / fastest);
+    const warm = await this.job.result();
+    const fault = difference(warm, cold);
+    if (fault) throw new Error(`a warm run does not repeat the first, or is not finite: ${fault}`);
+    await untilIdle();
+    return warm;
+  }
+
+  /** Gives the milliseconds per run of one batch. */
+  async round(): Promise<number> {
+    // The other engines have emptied the caches, and this one's threads have gone to sleep.
+    await this.job.repeat(Math.floor(this.runsPerRound / 5));
+    const milliseconds = await millisecondsPerRun(this.job, this.runsPerRound);
+    await untilIdle();
+    return milliseconds;
+  }
+
+  async release(): Promise<void> {
+    await this.job.dispose();
+  }
+}

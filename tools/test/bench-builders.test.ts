@@ -1,0 +1,47 @@
+import * as tf from '@tensorflow/tfjs-core';
+import '@tensorflow/tfjs-backend-cpu';
+import * as ort from 'onnxruntime-node';
+import { eagerJob } from '../src/bench/engines/eager';
+import { onnxJob } from '../src/bench/engines/onnx';
+import { difference } from '../src/bench/host-tensor';
+import * as models from '../src/bench/workloads/models';
+import * as ops from '../src/bench/workloads/ops';
+
+// The addon sees the environment and the typed arrays outside Jest's sandbox, not their copies inside it.
+jest.mock('onnxruntime-node', () => {
+  const outside = jest.requireActual('node:vm').runInThisContext('globalThis');
+  outside.process.env.ORT_DISABLE_TELEMETRY = '1';
+  globalThis.Float32Array = outside.Float32Array;
+  return jest.requireActual('onnxruntime-node');
+});
+
+const workloads = {
+  matMul: ops.matMul(5, 7, 3),
+  convolution: ops.convolution(8, 3, 5, { stride: 2, activation: 'relu' }),
+  depthwise: ops.convolution(7, 4, 'depthwise', { activation: 'relu6', gain: 3 }),
+  elementwiseChain: ops.elementwiseChain(3, 5),
+  softmax: ops.softmax([3, 5]),
+  transpose: ops.transpose([2, 3, 4, 5], [0, 3, 1, 2]),
+  sum: ops.sum([3, 4, 5], 1),
+  scatterRows: ops.scatterRows(4, 9, 3),
+  add: ops.add(4),
+  mobileNetV2: models.mobileNetV2({ resolution: 40, width: 0.25, classes: 10 }),
+  resNet18: models.resNet18({ resolution: 40, width: 0.125, classes: 10 }),
+  transformerEncoder: models.transformerEncoder({ tokens: 5, width: 12, heads: 3, depth: 2 }),
+};
+
+beforeAll(() => tf.enableProdMode());
+
+test.each(Object.entries(workloads))('%s is the same eagerly and as an ONNX graph', async (_, workload) => {
+  const jobs = [eagerJob(tf, workload), await onnxJob(ort, workload, 1)];
+  for (const job of jobs) await job.repeat(1);
+  const [eager, graph] = await Promise.all(jobs.map((job) => job.result()));
+  for (const job of jobs) await job.dispose();
+
+  expect(difference(eager, graph)).toBeUndefined();
+  expect(tf.memory().numTensors).toBe(0);
+  // Activations that die out or blow up would make the agreement worthless.
+  const largest = Math.max(...eager.data.map(Math.abs));
+  expect(largest).toBeGreaterThan(0.1);
+  expect(largest).toBeLessThan(20);
+});
