@@ -1,1 +1,2 @@
-export {};
+export { describeConformance } from './describe';
+export type { ConformanceOptions } from './suite';

@@ -1,0 +1,106 @@
+import type { NdArray } from './reference/nd-array';
+
+/**
+ * Which unusual floats an op is tried on. `all`: the whole range, NaN and infinities. `finite`: the whole
+ * range alone. `nonFinite`: NaN, infinities and -0 among values of ordinary size. `none`: none of them.
+ */
+export type Edges = 'all' | 'finite' | 'nonFinite' | 'none';
+
+/** How far a float result may be from the reference. Results of other dtypes are always exact. */
+export interface Accuracy {
+  /** As the support table shows it. */
+  readonly name: string;
+  /** Whether 0 and -0 are told apart. */
+  readonly signedZeros: boolean;
+  /** The edges that such an op can answer for, unless its spec says otherwise. */
+  readonly edges: Edges;
+  /** The error allowed in the element at each offset. Absent where the result must be correctly rounded. */
+  readonly tolerance?: (expected: NdArray) => (offset: number) => number;
+}
+
+const EPSILON = 2 ** -23;
+const bits = new DataView(new ArrayBuffer(8));
+
+/** The distance between neighbouring float32 values at this magnitude. */
+function spacing(magnitude: number): number {
+  bits.setFloat64(0, Math.min(Math.max(magnitude, 2 ** -126), 2 ** 127));
+  return 2 ** ((bits.getUint16(0) >> 4) - 1023) * EPSILON;
+}
+
+function modulus({ values, imag }: NdArray, offset: number): number {
+  return imag ? Math.hypot(values[offset], imag[offset]) : Math.abs(values[offset]);
+}
+
+function scaleOf(expected: NdArray, offset: number): number {
+  if (!expected.scale) throw new Error('This accuracy class needs a reference that states its scale.');
+  const magnitude = expected.scale.magnitudes[offset];
+  return Math.max(Number.isFinite(magnitude) ? magnitude : 0, modulus(expected, offset), 2 ** -126);
+}
+
+/** The reference rounded to float32, with the sign of zero. */
+export const exact: Accuracy = { name: 'exact', signedZeros: true, edges: 'all' };
+
+/** The same class, for an op that may give either zero. */
+export function anyZero(accuracy: Accuracy): Accuracy {
+  return { ...accuracy, signedZeros: false };
+}
+
+/** Units in the last place of the result (of its modulus, if complex), or else an absolute error. */
+export function ulp(units: number, { absolute = 0 } = {}): Accuracy {
+  return {
+    name: `${units} ULP${absolute ? ` or ${absolute.toPrecision(1)}` : ''}`,
+    signedZeros: true,
+    edges: 'all',
+    tolerance: (expected) => (i) => Math.max(units * spacing(modulus(expected, i)), absolute),
+  };
+}
+
+/** Units in the last place of the scale that the reference gives with `withScale`; `scale` names it. */
+export function ulpOf(units: number, scale: string): Accuracy {
+  return {
+    name: `${units} ULP of ${scale}`,
+    signedZeros: false,
+    edges: 'nonFinite',
+    tolerance: (expected) => (i) => units * EPSILON * scaleOf(expected, i),
+  };
+}
+
+/** Units in the last place of the largest element of the result, for ops that mix all their inputs. */
+export function normwise(units: number): Accuracy {
+  return {
+    name: `${units} ULP of the largest element`,
+    signedZeros: false,
+    edges: 'none',
+    tolerance: (expected) => {
+      const sizes = expected.values.map((_, i) => modulus(expected, i)).filter(Number.isFinite);
+      const allowed = units * EPSILON * sizes.reduce((a, b) => Math.max(a, b), 2 ** -126);
+      return () => allowed;
+    },
+  };
+}
+
+function sumClass(name: string, extra: number, units: (terms: number) => number): Accuracy {
+  return {
+    name: extra ? `${name} + ${extra} ULP` : name,
+    signedZeros: false,
+    edges: 'nonFinite',
+    tolerance: (expected) => {
+      const terms = expected.scale?.terms;
+      if (!terms) throw new Error(`The class "${name}" needs a reference that counts its terms.`);
+      return (i) => (units(terms[i]) + extra) * EPSILON * scaleOf(expected, i);
+    },
+  };
+}
+
+/**
+ * A sum whose error grows with the logarithm of its length. The constant leaves room for adding blocks of a
+ * hundred or two terms in order. `extra` is the ULP of the work on each term, or on the sum.
+ */
+export function pairwise(extra = 0): Accuracy {
+  return sumClass('pairwise sum', extra, (n) => Math.min(n / 2, 16 + 2 * Math.log2(n + 1)));
+}
+
+/** A sum of products in any order: each rounding adds half a unit. */
+export function dotProduct(extra = 0): Accuracy {
+  return sumClass('dot product', extra, (n) => (n + 1) / 2);
+}

@@ -1,0 +1,17 @@
+import { cx, exact, filled, ofPlanes, spec, unary } from '../../authoring';
+import type { Spec } from '../../authoring';
+
+export const complexSpecs: Spec[] = [
+  spec('complex', {
+    args: (draw) => {
+      const shape = draw.shape();
+      return [draw.tensor(shape), draw.tensor(shape)];
+    },
+    reference: ofPlanes,
+    accuracy: exact,
+    refuses: { 'unequal shapes': [filled([2]), filled([3])] },
+  }),
+  unary('real', { reference: (x) => x, complex: ([re]) => re, accuracy: exact }),
+  unary('imag', { reference: () => 0, complex: ([, im]) => im, accuracy: exact }),
+  unary('conj', { reference: (x) => x, complex: cx.conj, accuracy: exact }),
+];

@@ -1,0 +1,147 @@
+import {
+  broadcastOffsets,
+  broadcastShape,
+  dotProduct,
+  filled,
+  NdArray,
+  ofPlanes,
+  scatterSums,
+  spec,
+  zip,
+} from '../../authoring';
+import type { Draw, Spec } from '../../authoring';
+
+interface Operands {
+  a: NdArray;
+  b: NdArray;
+  transposeA?: boolean;
+  transposeB?: boolean;
+}
+
+function drawOperands(draw: Draw): Operands {
+  const batch = draw.bool(0.4)
+    ? draw.shape({ minRank: 1, maxRank: 6, budget: Math.min(8, draw.budget) })
+    : [];
+  const [m, k, n] = draw.sizes(3, {
+    budget: draw.work / batch.reduce((a, b) => a * (b || 1), 1),
+    max: draw.budget,
+  });
+  const [transposeA, transposeB] = [draw.optional(draw.bool()), draw.optional(draw.bool())];
+  const batchOf = (): number[] => (draw.bool() ? draw.broadcastable(batch) : batch);
+  const a = draw.tensor([...batchOf(), ...(transposeA ? [k, m] : [m, k])]);
+  const b = draw.tensor([...batchOf(), ...(transposeB ? [n, k] : [k, n])]);
+  return { a, b, transposeA, transposeB };
+}
+
+/** The sum of the products of real matrices, and of a bias. All pairs have the shapes of the first. */
+function sumOfProducts(operands: Operands, pairs: NdArray[][], bias?: NdArray): NdArray {
+  const { a, b, transposeA, transposeB } = operands;
+  const [m, k] = transposeA ? a.shape.slice(-2).reverse() : a.shape.slice(-2);
+  const n = b.shape[b.rank - (transposeB ? 2 : 1)];
+  const batch = broadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2));
+  const [inA, inB] = [a, b].map((x) => broadcastOffsets(x.shape.slice(0, -2), batch));
+  const [rowStep, stepA] = transposeA ? [1, m] : [k, 1];
+  const [columnStep, stepB] = transposeB ? [k, 1] : [1, n];
+  const shape = [...batch, m, n];
+  const wraps = a.dtype === 'int32';
+  const scatter = (add: (offset: number, term: number) => void): void => {
+    for (const [{ values: left }, { values: right }] of pairs) {
+      for (let out = 0; out < inA.length * m * n; out++) {
+        const matrix = Math.floor(out / (m * n));
+        let i = inA[matrix] * m * k + (Math.floor(out / n) % m) * rowStep;
+        let j = inB[matrix] * k * n + (out % n) * columnStep;
+        for (let p = 0; p < k; p++, i += stepA, j += stepB) {
+          add(out, wraps ? Math.imul(left[i], right[j]) : left[i] * right[j]);
+        }
+      }
+    }
+    bias?.broadcastTo(shape).values.forEach((term, out) => add(out, term));
+  };
+  return scatterSums(shape, scatter, wraps ? 'int32' : 'float32');
+}
+
+function matMul(operands: Operands, bias?: NdArray): NdArray {
+  const { a, b } = operands;
+  if (a.dtype !== 'complex64') return sumOfProducts(operands, [[a, b]], bias);
+  const [[ar, ai], [br, bi]] = [a.planes(), b.planes()];
+  return ofPlanes(
+    sumOfProducts(operands, [
+      [ar, br],
+      [ai.map((x) => -x), bi],
+    ]),
+    sumOfProducts(operands, [
+      [ar, bi],
+      [ai, br],
+    ]),
+  );
+}
+
+/** The activations of the fused ops. `alpha` is the slope of `leakyrelu` and `prelu` below zero. */
+const ACTIVATIONS = {
+  linear: (x: number): number => x,
+  relu: (x: number): number => Math.max(x, 0),
+  relu6: (x: number): number => Math.min(Math.max(x, 0), 6),
+  elu: (x: number): number => (x > 0 ? x : Math.expm1(x)),
+  sigmoid: (x: number): number => 1 / (1 + Math.exp(-x)),
+  leakyrelu: (x: number, alpha: number): number => (x < 0 ? alpha * x : x),
+  prelu: (x: number, alpha: number): number => (x < 0 ? alpha * x : x),
+};
+
+export interface Epilogue {
+  bias?: NdArray;
+  activation?: keyof typeof ACTIVATIONS;
+  preluActivationWeights?: NdArray;
+  leakyreluAlpha?: number;
+}
+
+/** The options of a fused op whose result has this many channels in its last axis. */
+export function drawEpilogue(draw: Draw, channels: number): Epilogue {
+  const activation = draw.pick(undefined, 'linear', 'relu', 'relu6', 'elu', 'sigmoid', 'leakyrelu', 'prelu');
+  const perChannel = (): number[] => draw.pick([channels], [channels], []).slice();
+  return {
+    bias: draw.bool(0.7) ? draw.tensor(perChannel()) : undefined,
+    activation,
+    preluActivationWeights:
+      activation === 'prelu' ? draw.tensor(perChannel(), { range: [-1, 1] }) : undefined,
+    leakyreluAlpha: activation === 'leakyrelu' ? draw.float(0.01, 1) : undefined,
+  };
+}
+
+/** Applies the activation to sums that already hold the bias. No slope is above 1, so their error scale stands. */
+export function activate(sums: NdArray, epilogue: Epilogue): NdArray {
+  const { activation = 'linear', preluActivationWeights, leakyreluAlpha = 0.2 } = epilogue;
+  const alpha = preluActivationWeights ?? filled([], 'float32', leakyreluAlpha);
+  const { values } = zip([sums, alpha], ACTIVATIONS[activation]);
+  return new NdArray(sums.shape, 'float32', values, undefined, sums.scale);
+}
+
+export const matmulSpecs: Spec[] = [
+  spec('matMul', {
+    dtypes: ['float32', 'int32', 'complex64'],
+    args: (draw) => {
+      const { a, b, transposeA, transposeB } = drawOperands(draw);
+      return [a, b, transposeA, transposeB];
+    },
+    reference: (a, b, transposeA, transposeB) => matMul({ a, b, transposeA, transposeB }),
+    accuracy: dotProduct(),
+    refuses: {
+      'inner sizes that differ': [filled([2, 3]), filled([4, 5])],
+      'batches that do not broadcast': [filled([2, 2, 3]), filled([3, 3, 2])],
+    },
+    effort: 4,
+  }),
+  spec('fused.matMul', {
+    args: (draw) => {
+      const operands = drawOperands(draw);
+      const { b, transposeB } = operands;
+      return [{ ...operands, ...drawEpilogue(draw, b.shape[b.rank - (transposeB ? 2 : 1)]) }];
+    },
+    reference: (options) => activate(matMul(options, options.bias), options),
+    accuracy: dotProduct(4),
+    refuses: {
+      'a bias that does not broadcast': [{ a: filled([2, 3]), b: filled([3, 4]), bias: filled([3]) }],
+    },
+    refusesDtypes: ['string'],
+    effort: 3,
+  }),
+];

@@ -1,0 +1,4 @@
+import type { Spec } from '../../authoring';
+import { viewsSpecs } from './views';
+
+export const movementSpecs: Spec[] = [...viewsSpecs];

@@ -1,0 +1,4 @@
+import type { Spec } from '../../authoring';
+import { sumSpecs } from './sum';
+
+export const reductionSpecs: Spec[] = [...sumSpecs];

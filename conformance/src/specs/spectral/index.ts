@@ -1,0 +1,3 @@
+import type { Spec } from '../../authoring';
+
+export const spectralSpecs: Spec[] = [];

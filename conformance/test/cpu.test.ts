@@ -1,0 +1,10 @@
+import '@isotensor/backend-cpu';
+import { describeConformance } from '@isotensor/conformance';
+
+const { CONFORMANCE_ONLY, CONFORMANCE_SEED, CONFORMANCE_RUNS } = process.env;
+
+describeConformance('cpu', {
+  only: CONFORMANCE_ONLY?.split(','),
+  seed: CONFORMANCE_SEED ? Number(CONFORMANCE_SEED) : undefined,
+  runs: CONFORMANCE_RUNS ? Number(CONFORMANCE_RUNS) : undefined,
+});
