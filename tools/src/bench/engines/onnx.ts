@@ -21,6 +21,8 @@ export async function onnxJob(ort: Ort, workload: Workload, threads: number): Pr
   const feeds = Object.fromEntries(
     [...file.inputs].map(([name, input]) => [name, new ort.Tensor(dtypeOf(input), input.data, input.shape)]),
   );
+  // Later runs write into the first one's output, which saves them an allocation.
+  const fetches = await session.run(feeds);
   return {
     async result() {
       const { dims, data } = (await session.run(feeds))[output.name];
@@ -28,7 +30,7 @@ export async function onnxJob(ort: Ort, workload: Workload, threads: number): Pr
       return output.isImage ? permute(values, [0, 2, 3, 1]) : values;
     },
     async repeat(count) {
-      for (let i = 0; i < count; i++) await session.run(feeds);
+      for (let i = 0; i < count; i++) await session.run(feeds, fetches);
     },
     dispose: () => session.release(),
   };
