@@ -1,4 +1,4 @@
-import { activate, DEFAULT_SEED, runCase, selectCases } from './suite';
+import { activate, DEFAULT_SEED, isExpected, runCase, selectCases } from './suite';
 import type { ConformanceOptions } from './suite';
 
 /** The globals of Jest, and of runners like it. */
@@ -20,7 +20,7 @@ export function describeConformance(backend: string, options: ConformanceOptions
       const test = async (): Promise<void> => {
         await activate(backend);
         const fault = await runCase(each, options);
-        if (!fault) return;
+        if (!fault || isExpected(each.address, options)) return;
         const lines = [
           `${fault.status}: ${fault.message}`,
           fault.input,

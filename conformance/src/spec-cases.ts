@@ -52,6 +52,13 @@ function isDifferentiable(spec: Spec, dtype: DType): boolean {
   return holds(args, (x) => isFloat(x.dtype) && !constants.has(x));
 }
 
+/** An op whose results are all whole numbers is tested for blocking the flow, but has no gradient to list. */
+export function hasGradient(spec: Spec): boolean {
+  const givesFloats = (dtype: DType): boolean =>
+    holds([spec.reference?.(...sample(spec, dtype).args)], (y) => isFloat(y.dtype));
+  return spec.dtypes.some((dtype) => isDifferentiable(spec, dtype) && givesFloats(dtype));
+}
+
 const values: Pick<Kind, 'applies' | 'check'> = {
   applies: () => true,
   check: (spec, dtype, { args }) => checkValues(spec, dtype, args),

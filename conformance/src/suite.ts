@@ -14,14 +14,31 @@ export interface ConformanceOptions {
   seed?: number;
   /** The inputs in each `values` case: 40, unless given. The other kinds of case keep in proportion. */
   runs?: number;
+  /** Addresses, or their beginnings, of cases that may fail: for a backend under construction. */
+  expectedFailures?: readonly string[];
 }
 
-export function selectCases({ only = '' }: ConformanceOptions): Case[] {
+export function selectCases({
+  only = '',
+  seed = DEFAULT_SEED,
+  runs = DEFAULT_RUNS,
+}: ConformanceOptions): Case[] {
+  if (!Number.isSafeInteger(seed)) throw new Error(`seed must be a whole number, but is ${seed}.`);
+  if (!Number.isSafeInteger(runs) || runs < 1)
+    throw new Error(`runs must be a whole number above 0, but is ${runs}.`);
   const prefixes = [only].flat();
   const mayMatch = ({ op }: { op: string }): boolean =>
     prefixes.some((prefix) => op.startsWith(prefix) || prefix.startsWith(op));
   const cases = specs.filter(mayMatch).flatMap(casesOf);
-  return cases.filter(({ address }) => prefixes.some((prefix) => address.startsWith(prefix)));
+  const selected = cases.filter(({ address }) => prefixes.some((prefix) => address.startsWith(prefix)));
+  if (selected.length > 0) return selected;
+  throw new Error(
+    `No case's address starts with '${prefixes.join("' or '")}'. One looks like 'matMul/values/float32'.`,
+  );
+}
+
+export function isExpected(address: string, { expectedFailures = [] }: ConformanceOptions): boolean {
+  return expectedFailures.some((prefix) => address.startsWith(prefix));
 }
 
 export async function activate(backend: string): Promise<void> {

@@ -69,12 +69,13 @@ function* simpler(choices: Choices): Generator<Choices> {
   }
 }
 
-const MAX_SHRINK_ATTEMPTS = 400;
+/** A fault that shows only in large inputs would otherwise take minutes to shrink. */
+const SHRINK_TIME_MS = 1500;
 
-/** Make one for each case: it counts its turns and its attempts to shrink. */
+/** Make one for each case: it counts its turns and its time to shrink. */
 export class ChoicesArbitrary extends fc.Arbitrary<Choices> {
   private turn = 0;
-  private attempts = 0;
+  private deadline?: number;
 
   generate(random: fc.Random): fc.Value<Choices> {
     const lanes = { ranks: [], sizes: [], options: [], contents: [] };
@@ -86,8 +87,9 @@ export class ChoicesArbitrary extends fc.Arbitrary<Choices> {
   }
 
   shrink(choices: Choices): fc.Stream<fc.Value<Choices>> {
+    const deadline = (this.deadline ??= performance.now() + SHRINK_TIME_MS);
     return new fc.Stream(simpler(choices))
-      .takeWhile(() => this.attempts++ < MAX_SHRINK_ATTEMPTS)
+      .takeWhile(() => performance.now() < deadline)
       .map((each) => new fc.Value(each, undefined));
   }
 }

@@ -1,0 +1,2 @@
+export { main } from './cli/main';
+export type { Launcher } from './cli/main';

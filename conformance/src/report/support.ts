@@ -1,0 +1,67 @@
+// The table of ops by backends, as data.
+import { ALL_DTYPES } from '../reference/nd-array';
+import type { CaseResult, Report } from '../run';
+import { accuracyOf } from '../spec';
+import type { Spec } from '../spec';
+import { hasGradient } from '../spec-cases';
+import { specs } from '../specs';
+
+export interface Cell {
+  readonly status: 'passed' | 'partial' | 'missing' | 'wrong' | 'untested';
+  readonly text: string;
+  readonly failures: readonly CaseResult[];
+}
+
+export interface Row {
+  readonly op: string;
+  /** One text for each of `FACTS`. */
+  readonly facts: readonly string[];
+  /** One for each report. */
+  readonly cells: readonly Cell[];
+}
+
+export const FACTS = ['dtypes', 'gradient', 'accuracy'];
+
+function cellOf(cases: readonly CaseResult[]): Cell {
+  const failures = cases.filter(({ status }) => status !== 'passed');
+  const wrong = failures.filter(({ status }) => status === 'wrong').length;
+  if (cases.length === 0) return { status: 'untested', text: 'not run', failures };
+  if (failures.length === 0) return { status: 'passed', text: '✓', failures };
+  if (wrong > 0) return { status: 'wrong', text: `wrong in ${wrong} of ${cases.length}`, failures };
+  const computes = cases.some(({ status, address }) => status === 'passed' && address.includes('/values/'));
+  if (!computes) return { status: 'missing', text: 'missing', failures };
+  return { status: 'partial', text: `missing in ${failures.length} of ${cases.length}`, failures };
+}
+
+function accuracyText(own: readonly Spec[]): string {
+  const names = own.flatMap((spec) => {
+    if (!spec.reference) return ['by its properties'];
+    const complex = accuracyOf(spec, 'complex64').name;
+    return complex === spec.accuracy.name ? [complex] : [spec.accuracy.name, `complex64: ${complex}`];
+  });
+  return [...new Set(names)].join('; ');
+}
+
+function factsOf(op: string): string[] {
+  const own = specs.filter((spec) => spec.op === op);
+  const dtypes = ALL_DTYPES.filter((dtype) => own.some((spec) => spec.dtypes.includes(dtype)));
+  const dtypeText = dtypes.length === ALL_DTYPES.length ? 'all' : dtypes.join(', ');
+  return [dtypeText, own.some(hasGradient) ? 'yes' : '', accuracyText(own)];
+}
+
+export function supportRows(reports: readonly Report[]): Row[] {
+  const ops = new Set(reports.flatMap(({ cases }) => cases.map(({ op }) => op)));
+  return [...ops]
+    .sort((a, b) => a.localeCompare(b, 'en'))
+    .map((op) => ({
+      op,
+      facts: factsOf(op),
+      cells: reports.map(({ cases }) => cellOf(cases.filter((each) => each.op === op))),
+    }));
+}
+
+export function summaryOf({ backend, counts, seed }: Report): string {
+  const failed = [`${counts.wrong} wrong`, `${counts.missing} missing`];
+  if (counts.expected > 0) failed.push(`${counts.expected} failed as expected`);
+  return `${backend}: ${counts.passed} passed, ${failed.join(', ')} (seed ${seed})`;
+}

@@ -1,0 +1,65 @@
+import { DEFAULT_RUNS } from './case';
+import type { Fault } from './case';
+import { activate, DEFAULT_SEED, isExpected, runCase, selectCases } from './suite';
+import type { ConformanceOptions } from './suite';
+
+export interface CaseResult {
+  readonly address: string;
+  readonly op: string;
+  /** `missing`: the backend lacks a kernel that the case needs. */
+  readonly status: 'passed' | Fault['status'];
+  readonly message?: string;
+  /** The smallest failing call that was found. */
+  readonly input?: string;
+  /** Whether it failed and is listed in `expectedFailures`. */
+  readonly expected?: boolean;
+  readonly milliseconds: number;
+}
+
+/** Plain data, which survives JSON. */
+export interface Report {
+  readonly backend: string;
+  readonly seed: number;
+  readonly runs: number;
+  /** Whether every case passed, but for the expected failures. */
+  readonly ok: boolean;
+  readonly counts: Readonly<Record<'passed' | 'wrong' | 'missing' | 'expected', number>>;
+  readonly cases: readonly CaseResult[];
+}
+
+export interface RunOptions extends ConformanceOptions {
+  /** Called after each case. */
+  onProgress?: (result: CaseResult, done: number, total: number) => void;
+}
+
+/** How often a page gets a turn to draw. */
+const PAUSE_EVERY_MS = 200;
+
+/**
+ * Makes a registered backend the active one and runs the suite on it, in Node or in a browser.
+ * @example const { ok, cases } = await runConformance('webgpu', { only: 'conv2d/' });
+ */
+export async function runConformance(backend: string, options: RunOptions = {}): Promise<Report> {
+  const selected = selectCases(options);
+  await activate(backend);
+  const cases: CaseResult[] = [];
+  const counts = { passed: 0, wrong: 0, missing: 0, expected: 0 };
+  let lastPause = performance.now();
+  for (const each of selected) {
+    const { address, op } = each;
+    const start = performance.now();
+    const fault = await runCase(each, options);
+    const milliseconds = Math.round(performance.now() - start);
+    const result: CaseResult = fault
+      ? { address, op, ...fault, expected: isExpected(address, options), milliseconds }
+      : { address, op, status: 'passed', milliseconds };
+    counts[result.expected ? 'expected' : result.status]++;
+    cases.push(result);
+    options.onProgress?.(result, cases.length, selected.length);
+    if (performance.now() - lastPause < PAUSE_EVERY_MS) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    lastPause = performance.now();
+  }
+  const { seed = DEFAULT_SEED, runs = DEFAULT_RUNS } = options;
+  return { backend, seed, runs, ok: counts.wrong + counts.missing === 0, counts, cases };
+}
