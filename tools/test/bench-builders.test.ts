@@ -33,7 +33,7 @@ const workloads = {
 beforeAll(() => tf.enableProdMode());
 
 test.each(Object.entries(workloads))('%s is the same eagerly and as an ONNX graph', async (_, workload) => {
-  const jobs = [eagerJob(tf, workload), await onnxJob(ort, workload, 1)];
+  const jobs = [eagerJob(tf, workload), await onnxJob(ort, workload, { threads: 1 })];
   for (const job of jobs) await job.repeat(1);
   const [eager, graph] = await Promise.all(jobs.map((job) => job.result()));
   for (const job of jobs) await job.dispose();

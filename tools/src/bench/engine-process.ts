@@ -69,7 +69,10 @@ export class EngineProcess implements Contestant {
       timer = setTimeout(resolve, PATIENCE_S * 1000, { error: `no answer in ${PATIENCE_S} s` });
       child.once('message', resolve);
       child.once('exit', (code, signal) => resolve({ error: `its process ended with ${signal ?? code}` }));
-      child.send({ method, args }, (error) => error && resolve({ error: error.message }));
+      child.send(
+        { method, args },
+        (error) => error && resolve({ error: `its process is gone: ${error.message}` }),
+      );
     });
     clearTimeout(timer);
     child.removeAllListeners('message').removeAllListeners('exit');

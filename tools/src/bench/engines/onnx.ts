@@ -9,8 +9,18 @@ import { dtypeOf, OnnxFile } from './onnx-file';
 /** What the native and the WebAssembly build of ONNX Runtime have in common. */
 type Ort = Pick<typeof OnnxRuntime, 'InferenceSession' | 'Tensor'>;
 
+interface OnnxOptions {
+  threads: number;
+  /** Timed runs write into one output tensor. The WebAssembly build is faster so, and the native one slower. */
+  reuseOutput?: boolean;
+}
+
 /** Runs a workload as one graph of fixed shapes, with all of ONNX Runtime's optimisations on. */
-export async function onnxJob(ort: Ort, workload: Workload, threads: number): Promise<Job> {
+export async function onnxJob(
+  ort: Ort,
+  workload: Workload,
+  { threads, reuseOutput }: OnnxOptions,
+): Promise<Job> {
   const file = new OnnxFile();
   const output = workload(onnxBuilder(file), new Random())();
   const session = await ort.InferenceSession.create(file.encode(output.name), {
@@ -21,8 +31,7 @@ export async function onnxJob(ort: Ort, workload: Workload, threads: number): Pr
   const feeds = Object.fromEntries(
     [...file.inputs].map(([name, input]) => [name, new ort.Tensor(dtypeOf(input), input.data, input.shape)]),
   );
-  // Later runs write into the first one's output, which saves them an allocation.
-  const fetches = await session.run(feeds);
+  const fetches = reuseOutput ? await session.run(feeds) : { [output.name]: null };
   return {
     async result() {
       const { dims, data } = (await session.run(feeds))[output.name];

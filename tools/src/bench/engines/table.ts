@@ -51,7 +51,7 @@ export const engines: Record<string, EngineEntry> = {
     async start(threads) {
       const ort = await import('onnxruntime-web');
       ort.env.wasm.numThreads = threads;
-      return { threads, prepare: (workload) => onnxJob(ort, workload, threads) };
+      return { threads, prepare: (workload) => onnxJob(ort, workload, { threads, reuseOutput: true }) };
     },
   },
   'ort-node': {
@@ -61,7 +61,7 @@ export const engines: Record<string, EngineEntry> = {
       // Otherwise it stores a device id and reports to its makers over the network.
       process.env.ORT_DISABLE_TELEMETRY = '1';
       const ort = await import('onnxruntime-node');
-      return { threads, prepare: (workload) => onnxJob(ort, workload, threads) };
+      return { threads, prepare: (workload) => onnxJob(ort, workload, { threads }) };
     },
   },
 };
