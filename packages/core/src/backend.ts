@@ -1,1 +1,36 @@
-export {};
+// `@isotensor/core/backend`: what kernels, backends and the graph executor need beyond the public ops.
+import './ops';
+
+export { OpDefinition } from './definition/define-op';
+export type { NamedSlot } from './definition/define-op';
+export { getOpDefinition, getOpDefinitions } from './definition/op-registry';
+export type { Attrs, AttrValues, Filled, Results, Slots } from './definition/types';
+export { activeBackend, withBackend } from './engine/backend-registry';
+export { applyOp, decomposed } from './engine/dispatch';
+export { fail } from './engine/errors';
+export { ARRAY_OF } from './tensor/dtype';
+export type { DeviceDataType } from './tensor/dtype';
+export { adopt, fromValues, peek, stringBytes, view } from './tensor/make';
+export {
+  broadcastShapes,
+  resolveAxes,
+  resolveAxis,
+  sameShape,
+  sizeFromShape,
+  stridesOf,
+} from './tensor/shape';
+export type { Shape } from './tensor/shape';
+
+// The definitions that kernels are typed by, and the geometry that they share with them.
+export { Cast } from './ops/cast';
+export * from './ops/creation/for-kernels';
+export * from './ops/elementwise/for-kernels';
+export * from './ops/host/for-kernels';
+export * from './ops/image/for-kernels';
+export * from './ops/indexing/for-kernels';
+export * from './ops/linalg/for-kernels';
+export * from './ops/movement/for-kernels';
+export * from './ops/nn/for-kernels';
+export * from './ops/random/for-kernels';
+export * from './ops/reduction/for-kernels';
+export * from './ops/spectral/for-kernels';

@@ -1,1 +1,57 @@
-export {};
+export { Tensor } from './tensor/tensor';
+export type {
+  Scalar,
+  Tensor1D,
+  Tensor2D,
+  Tensor3D,
+  Tensor4D,
+  Tensor5D,
+  Tensor6D,
+  TensorInfo,
+  TensorSpec,
+} from './tensor/tensor';
+export { disposeVariables, Variable } from './tensor/variable';
+export { upcastType } from './tensor/dtype';
+export type { DataType, DataTypeMap, NumericDataType, TypedArray } from './tensor/dtype';
+export { Rank } from './tensor/rank';
+export type { ShapeMap, TensorLike } from './tensor/rank';
+export type { TensorInput } from './tensor/make';
+
+export { dispose, keep, memory, tidy } from './engine/memory';
+export type { MemoryInfo, TensorContainer } from './engine/memory';
+export { engine } from './engine/engine';
+export type { Engine } from './engine/engine';
+export { KernelBackend } from './engine/backend-interface';
+export type { Backend, DataId } from './engine/backend-interface';
+export {
+  backend,
+  findBackend,
+  findBackendFactory,
+  getBackend,
+  ready,
+  registerBackend,
+  removeBackend,
+  setBackend,
+} from './engine/backend-registry';
+export { getKernel, getKernelsForBackend, registerKernel, unregisterKernel } from './engine/kernel-registry';
+export type {
+  KernelArgs,
+  KernelConfig,
+  KernelFunc,
+  NamedAttrs,
+  NamedTensors,
+} from './engine/kernel-registry';
+
+export { attr } from './definition/attr';
+export type { Attr } from './definition/attr';
+export { defineOp } from './definition/define-op';
+export type { OpDefinition } from './definition/define-op';
+export type { OpConfig, Slot } from './definition/types';
+
+export { customGrad } from './autodiff/custom-grad';
+export type { GradSaveFunc } from './autodiff/custom-grad';
+export { grad, grads, valueAndGrad, valueAndGrads, variableGrads } from './autodiff/grad';
+export { getGradient, registerGradient, unregisterGradient } from './autodiff/gradient-registry';
+export type { GradConfig } from './autodiff/gradient-registry';
+
+export * from './ops';

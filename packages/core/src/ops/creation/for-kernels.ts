@@ -1,0 +1,1 @@
+export { Fill } from './fill';

@@ -1,0 +1,87 @@
+// Makes the definition and the public function of an elementwise op at once. Imports no op: see lowering.ts.
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, slot, type Taking } from '../../definition/slots';
+import { publicOp } from '../../engine/public-op';
+import type { DataType } from '../../tensor/dtype';
+import { type TensorInput, toTensor } from '../../tensor/make';
+import { broadcastShapes } from '../../tensor/shape';
+import type { Tensor } from '../../tensor/tensor';
+import { commonDataType, gradientFor, withDataType } from '../broadcasting';
+
+export type UnaryOp = <T extends Tensor>(x: TensorInput<T>) => T;
+export type BinaryOp = <T extends Tensor>(a: TensorInput, b: TensorInput) => T;
+
+interface Elementwise {
+  /** The name of the kernel. */
+  kernel: string;
+  /** Real dtypes unless given, and complex64 as well if there is a rule for it. */
+  takes?: Taking;
+  /** The result's dtype from that of the operands, which it keeps unless this is given. */
+  gives?: (dtype: DataType) => DataType;
+}
+
+interface Unary extends Elementwise {
+  /** `null` blocks the flow. */
+  gradient?: ((dy: Tensor, x: Tensor, y: Tensor) => Tensor) | null;
+  complex?: (z: Tensor) => Tensor;
+}
+
+type Partial = (dy: Tensor, a: Tensor, b: Tensor, y: Tensor) => Tensor;
+
+interface Binary extends Elementwise {
+  /** In the shape of the result. `null` blocks the flow. */
+  gradient?: { a: Partial; b: Partial } | null;
+  /** One of the two may be real. */
+  complex?: (a: Tensor, b: Tensor) => Tensor;
+  check?: (a: Tensor, b: Tensor) => void;
+}
+
+export function unaryOp(name: string, { kernel, takes, gives, gradient, complex }: Unary): UnaryOp {
+  const definition = defineOp({
+    name: kernel,
+    doc: `${name}, element by element.`,
+    inputs: { x: takes ?? (complex ? slot.numeric : slot.real) },
+    outputs: oneOutput,
+    infer: ({ x }) => (gives ? { shape: x.shape, dtype: gives(x.dtype) } : x),
+    complex: complex && (({ x }) => complex(x)),
+    gradient: gradient === null ? {} : gradient && { x: (dy, { x, y }) => gradient(dy, x, y) },
+  });
+  return publicOp(
+    name,
+    <T extends Tensor>(x: TensorInput<T>): T => definition.call({ x: toTensor(x, 'x') }) as T,
+  );
+}
+
+export function binaryOp(name: string, { kernel, takes, gives, gradient, complex, check }: Binary): BinaryOp {
+  const operand = takes ?? (complex ? slot.numeric : slot.real);
+  const definition = defineOp({
+    name: kernel,
+    doc: `${name}, element by element, with broadcasting.`,
+    inputs: { a: operand, b: operand },
+    outputs: oneOutput,
+    infer({ a, b }) {
+      const dtype = commonDataType(a, b);
+      return { shape: broadcastShapes(a.shape, b.shape), dtype: gives ? gives(dtype) : dtype };
+    },
+    check: check && (({ a, b }) => check(a, b)),
+    complex: complex && (({ a, b }) => complex(a, b)),
+    gradient:
+      gradient === null
+        ? {}
+        : gradient && {
+            a: (dy, { a, b, y }) => gradientFor(a, gradient.a(dy, a, b, y)),
+            b: (dy, { a, b, y }) => gradientFor(b, gradient.b(dy, a, b, y)),
+          },
+  });
+  return publicOp(name, <T extends Tensor>(a: TensorInput, b: TensorInput): T => {
+    const inputs = { a: toTensor(a, 'a'), b: toTensor(b, 'b') };
+    // Kernels get operands of one dtype. A real operand stays real beside a complex one, which saves work.
+    const dtype = commonDataType(inputs.a, inputs.b);
+    if (inputs.a.dtype !== inputs.b.dtype && dtype !== 'complex64') {
+      definition.infer(inputs, {});
+      inputs.a = withDataType(inputs.a, dtype);
+      inputs.b = withDataType(inputs.b, dtype);
+    }
+    return definition.call(inputs) as T;
+  });
+}

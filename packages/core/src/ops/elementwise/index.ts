@@ -1,0 +1,1 @@
+export { add, mul, neg, sub } from './arithmetic';
