@@ -1,1 +1,7 @@
-export {};
+export * from './language';
+export * as math from './math';
+export * from './portable';
+
+export type { Device } from './device';
+export { registerKernels } from './register';
+export type { Activation, Convolution, Epilogue, Lines, Problems, Schedules, Window } from './schedules';

@@ -1,0 +1,10 @@
+import { Cast } from '@isotensor/core/backend';
+import { kernel } from '../kernel';
+import { elementwise } from '../portable';
+
+/** Every portable kernel converts its result to the dtype of its output. */
+export const convert = elementwise('convert', ([x]) => x);
+
+export const castKernel = kernel(Cast, ({ x }, { dtype }, output) =>
+  x.dtype === dtype ? x : convert(output, [x]),
+);

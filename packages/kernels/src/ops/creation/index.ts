@@ -1,0 +1,4 @@
+import type { Kernel } from '../../kernel';
+import { fillKernel } from './fill';
+
+export const creationKernels: Kernel[] = [fillKernel];

@@ -1,0 +1,20 @@
+import type { Tensor } from '@isotensor/core';
+import { type Kernel, kernelNamed } from '../../kernel';
+import type { Value } from '../../language';
+import { elementwise } from '../../portable';
+
+/** The kernel of a unary op. `x` arrives in the result's dtype, unless that is bool. */
+export function unary(name: string, body: (x: Value) => Value): Kernel {
+  const map = elementwise(name, ([x], _, dtype) => body(dtype === 'bool' ? x : x.to(dtype)));
+  return kernelNamed<{ x: Tensor }>(name, ({ x }, output) => map(output, [x]));
+}
+
+/** The kernel of a binary op. Both operands arrive in the widest of their dtypes and the result's. */
+export function binary(name: string, body: (a: Value, b: Value) => Value): Kernel {
+  const map = elementwise(name, ([a, b], _, dtype) => {
+    const types = [a.type, b.type, dtype];
+    const type = types.includes('float32') ? 'float32' : types.includes('int32') ? 'int32' : 'bool';
+    return body(a.to(type), b.to(type));
+  });
+  return kernelNamed<{ a: Tensor; b: Tensor }>(name, ({ a, b }, output) => map(output, [a, b]));
+}

@@ -1,0 +1,4 @@
+import type { Kernel } from '../../kernel';
+import { arithmetic } from './arithmetic';
+
+export const elementwiseKernels: Kernel[] = [...arithmetic];

@@ -1,0 +1,113 @@
+// The few problems that decide speed, each in one canonical form. Kernels bring their ops into these forms.
+// Each has a portable solution, which a device may replace with a schedule of its own.
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import { type Shape, sizeFromShape } from '@isotensor/core/backend';
+import { currentDevice } from './device';
+import type { View } from './portable';
+
+export type Activation = 'linear' | 'relu' | 'relu6' | 'elu' | 'sigmoid' | 'leakyrelu' | 'prelu';
+
+/** What follows a sum of products while it is still in a register. */
+export interface Epilogue {
+  /** float32, one for each column or output channel. */
+  readonly bias?: Tensor;
+  readonly activation: Activation;
+  /** The slope of `leakyrelu`. */
+  readonly alpha?: number;
+  /** The slopes of `prelu`, laid out as `bias` is. */
+  readonly slopes?: Tensor;
+}
+
+/** A window that slides over NHWC images. What it reaches outside of them, on any side, is padding. */
+export interface Window {
+  readonly batch: number;
+  readonly inHeight: number;
+  readonly inWidth: number;
+  readonly inChannels: number;
+  readonly outHeight: number;
+  readonly outWidth: number;
+  readonly outChannels: number;
+  readonly filterHeight: number;
+  readonly filterWidth: number;
+  readonly strideY: number;
+  readonly strideX: number;
+  readonly dilationY: number;
+  readonly dilationX: number;
+  readonly padTop: number;
+  readonly padLeft: number;
+}
+
+/** A tensor seen as [outer, length, inner], to be worked along its middle axis. */
+export interface Lines {
+  readonly x: Tensor;
+  readonly outer: number;
+  readonly length: number;
+  readonly inner: number;
+}
+
+export interface Convolution {
+  readonly x: Tensor;
+  /** [height, width, inChannels, outChannels]; for a depthwise one, [height, width, inChannels, multiplier]. */
+  readonly filter: Tensor;
+  readonly window: Window;
+  readonly epilogue: Epilogue;
+}
+
+export interface Problems {
+  /** `a` is [...batch, m, k] and `b` is [...batch, k, n], broadcast to one batch; both float32 or both int32. */
+  matMul: { readonly a: View; readonly b: View; readonly epilogue: Epilogue };
+  conv2d: Convolution;
+  depthwiseConv2d: Convolution;
+  /** Padding counts for neither. The largest of no numbers, or of NaNs alone, is -Infinity; their mean is NaN. */
+  pool2d: { readonly x: Tensor; readonly window: Window; readonly kind: 'max' | 'avg' };
+  /** In the dtype of `x`. A `mean` is float32, and of bools there are only `max` and `min`. NaN passes through. */
+  reduce: Lines & { readonly kind: 'sum' | 'mean' | 'prod' | 'max' | 'min' };
+  softmax: Lines & { readonly log: boolean };
+  scan: Lines & { readonly kind: 'sum' | 'prod'; readonly exclusive: boolean; readonly reverse: boolean };
+  /** The elements of a view, in order: slices, transposes, broadcasts and the like. */
+  copy: { readonly source: View };
+  /** Views of `grid`'s rank laid into it, each from its `origin`, without overlap. The rest is `fill`. */
+  assemble: {
+    readonly grid: Shape;
+    readonly pieces: readonly { readonly source: View; readonly origin: readonly number[] }[];
+    readonly fill: number;
+  };
+  /**
+   * Row `i` of `updates` goes to row `targets[i]` of a copy of `base`, or of zeros; rows have `width`
+   * elements. A target out of range is dropped. With `replace`, the last one wins. Bools add as `or`.
+   */
+  scatter: {
+    readonly base?: Tensor;
+    readonly targets: Tensor;
+    readonly updates: Tensor;
+    readonly width: number;
+    readonly mode: 'add' | 'replace';
+  };
+  /**
+   * For each row of `length` elements, the int32 positions of its first `count` in sorted order.
+   * NaN is the greatest, -0 equals 0, and equal elements keep their order.
+   */
+  sortIndices: {
+    readonly x: Tensor;
+    readonly length: number;
+    readonly count: number;
+    readonly descending: boolean;
+  };
+}
+
+/** A device's solution. It gives `undefined` to leave a case to the portable one. `output` is never empty. */
+export type Schedules = {
+  [K in keyof Problems]: (problem: Problems[K], output: TensorSpec) => Tensor | undefined;
+};
+
+/** `output` gives the result's dtype and its shape, which may be any of the right size. */
+export type Solver<K extends keyof Problems> = (problem: Problems[K], output: TensorSpec) => Tensor;
+
+/** Solves a problem with the device's schedule if it has one, and otherwise portably. */
+export function scheduled<K extends keyof Problems>(name: K, portableSolution: Solver<K>): Solver<K> {
+  return (problem, output) => {
+    const schedule: Schedules[K] | undefined = currentDevice().schedules?.[name];
+    const result = sizeFromShape(output.shape) > 0 ? schedule?.(problem, output) : undefined;
+    return result ?? portableSolution(problem, output);
+  };
+}
