@@ -1,3 +1,5 @@
+import './chained/methods';
+
 export { Tensor } from './tensor/tensor';
 export type {
   Scalar,
@@ -11,7 +13,8 @@ export type {
   TensorSpec,
 } from './tensor/tensor';
 export { disposeVariables, Variable } from './tensor/variable';
-export { upcastType } from './tensor/dtype';
+export { buffer, TensorBuffer } from './tensor/buffer';
+export { sumOutType, upcastType } from './tensor/dtype';
 export type { DataType, DataTypeMap, NumericDataType, TypedArray } from './tensor/dtype';
 export { Rank } from './tensor/rank';
 export type { ShapeMap, TensorLike } from './tensor/rank';
@@ -55,3 +58,8 @@ export { getGradient, registerGradient, unregisterGradient } from './autodiff/gr
 export type { GradConfig } from './autodiff/gradient-registry';
 
 export * from './ops';
+
+export { nextFrame } from './helpers/next-frame';
+export { print } from './helpers/print';
+export * as test_util from './helpers/assertions';
+export * as util from './helpers/util-namespace';

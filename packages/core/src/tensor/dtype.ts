@@ -27,3 +27,8 @@ export function upcastType(a: DataType, b: DataType): DataType {
   if (a === 'string' || b === 'string') throw new Error(`No dtype holds both ${a} and ${b}.`);
   return DATA_TYPES.indexOf(a) > DATA_TYPES.indexOf(b) ? a : b;
 }
+
+/** The dtype of a sum of this dtype. */
+export function sumOutType(dtype: DataType): DataType {
+  return upcastType(dtype, 'int32');
+}

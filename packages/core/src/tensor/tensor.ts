@@ -3,6 +3,7 @@ import type { DataId } from '../engine/backend-interface';
 import { fail } from '../engine/errors';
 import { observers } from '../engine/hooks';
 import type { DataType, DataTypeMap, NumericDataType, TypedArray } from './dtype';
+import { formatTensor } from './format';
 import { decodeString, nest } from './host-data';
 import type { ArrayMap, Rank, ShapeMap } from './rank';
 import { type Shape, sizeFromShape, stridesOf } from './shape';
@@ -95,6 +96,11 @@ export class Tensor<R extends Rank = Rank> {
     const values = await storageOf(this).read();
     if (Array.isArray(values)) return values.map((text) => text.slice());
     return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  }
+
+  /** The values as text. Long axes show only their ends. `verbose` adds the dtype and the shape. */
+  toString(verbose = false): string {
+    return formatTensor(this.dataSync(), this.shape, this.dtype, verbose);
   }
 
   /** Frees the values, unless another tensor shares them. Disposing twice does nothing. */

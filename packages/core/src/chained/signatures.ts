@@ -1,0 +1,165 @@
+// The types of the ops as methods of a tensor. They are spelled out, because each op's own type mentions
+// Tensor, and so cannot be a part of it.
+import type { DataType } from '../tensor/dtype';
+import type { TensorInput } from '../tensor/make';
+import type { Rank, ShapeMap } from '../tensor/rank';
+import type { Scalar, Tensor, Tensor1D, Tensor2D, Tensor3D, Tensor4D, Tensor5D } from '../tensor/tensor';
+import type { Variable } from '../tensor/variable';
+
+type Axes = number | readonly number[];
+type Pair = number | readonly [number, number];
+type Rounding = 'floor' | 'round' | 'ceil';
+type Layout = 'NHWC' | 'NCHW';
+type Paddings = readonly (readonly number[])[];
+type Padding = 'valid' | 'same' | number | Paddings;
+type Image = Tensor3D | Tensor4D;
+
+/** A method whose result has the rank of the tensor. A variable gives a plain tensor. */
+type KeepsRank<A extends unknown[] = []> = <R extends Rank>(this: Tensor<R>, ...args: A) => Tensor<R>;
+/** A method whose result has the rank that the caller names. */
+type Gives<A extends unknown[], Base extends Tensor = Tensor> = <T extends Base>(...args: A) => T;
+
+// prettier-ignore
+type Unary =
+  | 'abs' | 'acos' | 'acosh' | 'angle' | 'asin' | 'asinh' | 'atan' | 'atanh' | 'ceil' | 'clone' | 'conj'
+  | 'cos' | 'cosh' | 'elu' | 'erf' | 'exp' | 'expm1' | 'fft' | 'floor' | 'ifft' | 'irfft' | 'isFinite'
+  | 'isInf' | 'isNaN' | 'log' | 'log1p' | 'logicalNot' | 'logSigmoid' | 'neg' | 'onesLike' | 'reciprocal'
+  | 'relu' | 'relu6' | 'round' | 'rsqrt' | 'selu' | 'sigmoid' | 'sign' | 'sin' | 'sinh' | 'softplus'
+  | 'sqrt' | 'square' | 'tan' | 'tanh' | 'toBool' | 'toFloat' | 'toInt' | 'zerosLike';
+
+// prettier-ignore
+type Binary =
+  | 'add' | 'atan2' | 'div' | 'divNoNan' | 'dot' | 'equal' | 'floorDiv' | 'greater' | 'greaterEqual' | 'less'
+  | 'lessEqual' | 'logicalAnd' | 'logicalOr' | 'logicalXor' | 'maximum' | 'minimum' | 'mod' | 'mul'
+  | 'notEqual' | 'pow' | 'prelu' | 'squaredDifference' | 'sub';
+
+type Reduction = 'all' | 'any' | 'euclideanNorm' | 'logSumExp' | 'max' | 'mean' | 'min' | 'prod' | 'sum';
+
+type Convolution = Gives<
+  [filter: TensorInput, strides: Pair, pad: Padding, layout?: Layout, dilations?: Pair, rounding?: Rounding],
+  Image
+>;
+type Pooling = Gives<[filterSize: Pair, strides: Pair, pad: Padding, rounding?: Rounding], Image>;
+type Resize = Gives<[size: readonly [number, number], alignCorners?: boolean, halfPixel?: boolean], Image>;
+type Scan = KeepsRank<[axis?: number, exclusive?: boolean, reverse?: boolean]>;
+
+/** `x.add(y)` is `add(x, y)`, and so on. */
+export interface ChainedOps
+  extends
+    Record<Unary, KeepsRank>,
+    Record<Binary, Gives<[b: TensorInput]>>,
+    Record<Reduction, Gives<[axis?: Axes | null, keepDims?: boolean]>>,
+    Record<'argMax' | 'argMin' | 'expandDims', Gives<[axis?: number]>>,
+    Record<'softmax' | 'logSoftmax', KeepsRank<[axis?: number]>>,
+    Record<'sort' | 'argSort', KeepsRank<[axis?: number, descending?: boolean]>>,
+    Record<'cast' | 'asType', KeepsRank<[dtype: DataType]>>,
+    Record<'leakyRelu' | 'step', KeepsRank<[alpha?: number]>>,
+    Record<'conv2d' | 'depthwiseConv2d', Convolution>,
+    Record<'avgPool' | 'maxPool', Pooling>,
+    Record<'resizeBilinear' | 'resizeNearestNeighbor', Resize>,
+    Record<'cumsum' | 'cumprod', Scan> {
+  /** Logs `toString(verbose)`. */
+  print(verbose?: boolean): void;
+  variable<R extends Rank>(
+    this: Tensor<R>,
+    trainable?: boolean,
+    name?: string,
+    dtype?: DataType,
+  ): Variable<R>;
+
+  asScalar(): Scalar;
+  flatten(): Tensor1D;
+  as1D(): Tensor1D;
+  as2D(...shape: ShapeMap['R2']): Tensor2D;
+  as3D(...shape: ShapeMap['R3']): Tensor3D;
+  as4D(...shape: ShapeMap['R4']): Tensor4D;
+  as5D(...shape: ShapeMap['R5']): Tensor5D;
+  reshape: Gives<[shape: readonly number[]]>;
+  reshapeAs<R extends Rank>(like: Tensor<R>): Tensor<R>;
+  broadcastTo<R extends Rank>(shape: Readonly<ShapeMap[R]>): Tensor<R>;
+  squeeze: Gives<[axis?: readonly number[]]>;
+
+  /** This tensor where `condition` holds, and `b` elsewhere. */
+  where: Gives<[condition: TensorInput, b: TensorInput]>;
+  /** Joins this tensor and the others, in that order. */
+  concat: Gives<[others: Tensor | readonly TensorInput[], axis?: number]>;
+  /** Stacks this tensor and the others, in that order. */
+  stack: Gives<[others: Tensor | readonly TensorInput[], axis?: number]>;
+  split<T extends Tensor>(numOrSizeSplits: Axes, axis?: number): T[];
+  unstack<T extends Tensor>(axis?: number): T[];
+  slice: KeepsRank<[begin: Axes, size?: Axes]>;
+  stridedSlice(
+    begin: readonly number[],
+    end: readonly number[],
+    strides?: readonly number[],
+    beginMask?: number,
+    endMask?: number,
+    ellipsisMask?: number,
+    newAxisMask?: number,
+    shrinkAxisMask?: number,
+  ): Tensor;
+  pad: KeepsRank<[paddings: Paddings, constantValue?: number]>;
+  mirrorPad: KeepsRank<[paddings: Paddings, mode: 'reflect' | 'symmetric']>;
+  reverse: KeepsRank<[axis?: Axes]>;
+  tile: KeepsRank<[reps: readonly number[]]>;
+  transpose: KeepsRank<[perm?: readonly number[], conjugate?: boolean]>;
+  batchToSpaceND: KeepsRank<[blockShape: readonly number[], crops: Paddings]>;
+  spaceToBatchND: KeepsRank<[blockShape: readonly number[], paddings: Paddings]>;
+  depthToSpace(blockSize: number, layout?: Layout): Tensor4D;
+
+  gather: KeepsRank<[indices: TensorInput, axis?: number, batchDims?: number]>;
+  oneHot(depth: number, onValue?: number, offValue?: number, dtype?: DataType): Tensor;
+  unsortedSegmentSum: KeepsRank<[segmentIds: TensorInput, numSegments: number]>;
+  topk<R extends Rank>(
+    this: Tensor<R>,
+    k?: number,
+    sorted?: boolean,
+  ): Record<'values' | 'indices', Tensor<R>>;
+  unique<R extends Rank>(this: Tensor<R>, axis?: number): { values: Tensor<R>; indices: Tensor1D };
+
+  clipByValue: KeepsRank<[min: number, max: number]>;
+  gelu: KeepsRank<[approximate?: boolean]>;
+  rfft: KeepsRank<[fftLength?: number]>;
+  norm(ord?: number | 'euclidean' | 'fro', axis?: Axes | null, keepDims?: boolean): Tensor;
+  matMul: Gives<[b: TensorInput, transposeA?: boolean, transposeB?: boolean]>;
+  batchNorm: KeepsRank<
+    [mean: TensorInput, variance: TensorInput, offset?: TensorInput, scale?: TensorInput, epsilon?: number]
+  >;
+  layerNorm: KeepsRank<[scale?: TensorInput, offset?: TensorInput, axis?: Axes, epsilon?: number]>;
+  localResponseNormalization: KeepsRank<[depthRadius?: number, bias?: number, alpha?: number, beta?: number]>;
+
+  conv1d: Gives<
+    [
+      filter: TensorInput,
+      stride: number,
+      pad: Padding,
+      layout?: 'NWC' | 'NCW',
+      dilation?: number,
+      rounding?: Rounding,
+    ],
+    Tensor2D | Tensor3D
+  >;
+  conv2dTranspose: Gives<
+    [filter: TensorInput, outputShape: readonly number[], strides: Pair, pad: Padding, rounding?: Rounding],
+    Image
+  >;
+  separableConv2d: Gives<
+    [
+      depthwise: TensorInput,
+      pointwise: TensorInput,
+      strides: Pair,
+      pad: Padding,
+      dilation?: Pair,
+      layout?: Layout,
+    ],
+    Image
+  >;
+  dilation2d: Gives<
+    [filter: TensorInput, strides: Pair, pad: 'valid' | 'same', dilations?: Pair, layout?: 'NHWC'],
+    Image
+  >;
+  pool: Gives<
+    [window: Pair, type: 'avg' | 'max', pad: Padding, dilations?: Pair, strides?: Pair, rounding?: Rounding],
+    Image
+  >;
+}
