@@ -1,1 +1,7 @@
-export {};
+export {
+  ResizeBilinear,
+  ResizeBilinearGrad,
+  ResizeNearestNeighbor,
+  ResizeNearestNeighborGrad,
+} from './resize';
+export type { ResizeAttrs } from './resize';

@@ -1,1 +1,1 @@
-export {};
+export * as image from './namespace';

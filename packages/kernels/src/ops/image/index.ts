@@ -1,3 +1,4 @@
 import type { Kernel } from '../../kernel';
+import { resizeKernels } from './resize';
 
-export const imageKernels: Kernel[] = [];
+export const imageKernels: Kernel[] = [...resizeKernels];

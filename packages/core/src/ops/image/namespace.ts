@@ -1,0 +1,1 @@
+export { resizeBilinear, resizeNearestNeighbor } from './resize';

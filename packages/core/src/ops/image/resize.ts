@@ -1,0 +1,103 @@
+import { attr } from '../../definition/attr';
+import { defineOp, type OpDefinition } from '../../definition/define-op';
+import { oneOutput, slot } from '../../definition/slots';
+import type { AttrValues } from '../../definition/types';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import { type TensorInput, toTensor } from '../../tensor/make';
+import { sameShape } from '../../tensor/shape';
+import type { Tensor, Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import { movesData, run } from '../lowering';
+import { reshape } from '../views';
+import { checkRank, imageSize } from './checks';
+
+const attrs = {
+  size: imageSize,
+  alignCorners: attr.bool().default(false),
+  halfPixelCenters: attr.bool().default(false),
+};
+
+export type ResizeAttrs = AttrValues<typeof attrs>;
+
+function resizedShape(images: TensorSpec, { size, alignCorners, halfPixelCenters }: ResizeAttrs): number[] {
+  const [batch, height, width, channels] = checkRank('images', images, 4);
+  if (alignCorners && halfPixelCenters) fail('alignCorners and halfPixelCenters cannot both be true');
+  if (height * width === 0 && batch * size[0] * size[1] * channels > 0) {
+    fail(`images of shape [${images.shape}] have no pixels to resize`);
+  }
+  return [batch, ...size, channels];
+}
+
+const gradInputs = { images: slot.real, dy: slot.float };
+
+/** A resize is linear, so it and its transpose are each other's gradients. */
+function transposeOf(name: string): OpDefinition<typeof gradInputs, typeof oneOutput, typeof attrs> {
+  return defineOp({
+    name: `${name}Grad`,
+    doc: 'Spreads the gradient of a resize back over the images.',
+    inputs: gradInputs,
+    outputs: oneOutput,
+    attrs,
+    infer({ images, dy }, options) {
+      const shape = resizedShape(images, options);
+      if (!sameShape(dy.shape, shape)) fail(`dy must have shape [${shape}], but has [${dy.shape}]`);
+      return { shape: images.shape, dtype: 'float32' };
+    },
+    gradient: { dy: (images, _, options) => run(name, { images }, options) },
+  });
+}
+
+export const ResizeBilinearGrad = transposeOf('ResizeBilinear');
+export const ResizeNearestNeighborGrad = transposeOf('ResizeNearestNeighbor');
+
+export const ResizeBilinear = defineOp({
+  name: 'ResizeBilinear',
+  doc: 'Images in another size, interpolated linearly.',
+  inputs: { images: slot.real },
+  outputs: oneOutput,
+  attrs,
+  infer: ({ images }, options) => ({ shape: resizedShape(images, options), dtype: 'float32' }),
+  gradient: { images: (dy, { images }, options) => ResizeBilinearGrad.call({ images, dy }, options) },
+});
+
+export const ResizeNearestNeighbor = defineOp({
+  name: 'ResizeNearestNeighbor',
+  doc: 'Images in another size, with pixels repeated or dropped.',
+  inputs: { images: slot.any },
+  outputs: oneOutput,
+  attrs,
+  infer: ({ images }, options) => ({ shape: resizedShape(images, options), dtype: images.dtype }),
+  ...movesData('images'),
+  gradient: { images: (dy, { images }, options) => ResizeNearestNeighborGrad.call({ images, dy }, options) },
+});
+
+type Resize = <T extends Tensor3D | Tensor4D>(
+  images: TensorInput<T>,
+  size: readonly [number, number],
+  alignCorners?: boolean,
+  halfPixelCenters?: boolean,
+) => T;
+
+function resizeOp(name: string, opName: string): Resize {
+  return publicOp<Resize>(name, (input, size, alignCorners, halfPixelCenters) => {
+    const x: Tensor = toTensor(input, 'images');
+    const isSingle = x.rank === 3;
+    const images = isSingle ? reshape(x, [1, ...x.shape]) : x;
+    const y = run(opName, { images }, { size, alignCorners, halfPixelCenters });
+    return (isSingle ? reshape(y, y.shape.slice(1)) : y) as never;
+  });
+}
+
+/**
+ * Resizes an image of shape [height, width, channels], or a batch of them, by linear interpolation. The
+ * result is float32. `alignCorners` lines up the centres of the corner pixels; `halfPixelCenters` lines up
+ * the edges of the images, as most image libraries do.
+ * @example image.resizeBilinear([[[0], [4]]], [1, 3], true).print(); // [[[0], [2], [4]]]
+ */
+export const resizeBilinear = resizeOp('resizeBilinear', ResizeBilinear.name);
+
+/**
+ * As `resizeBilinear`, but each pixel is a copy of the nearest one, and the dtype stays.
+ * @example image.resizeNearestNeighbor([[[1], [2]]], [1, 4]).print(); // [[[1], [1], [2], [2]]]
+ */
+export const resizeNearestNeighbor = resizeOp('resizeNearestNeighbor', ResizeNearestNeighbor.name);

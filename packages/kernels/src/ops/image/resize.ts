@@ -1,0 +1,99 @@
+// A resize is one pass along each axis. Positions are exact fractions, so every device picks the same pixels.
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import {
+  type ResizeAttrs,
+  ResizeBilinear,
+  ResizeBilinearGrad,
+  ResizeNearestNeighbor,
+  ResizeNearestNeighborGrad,
+  type Shape,
+  sizeFromShape,
+} from '@isotensor/core/backend';
+import { type Kernel, kernel } from '../../kernel';
+import { float, type Float, fold, type Int, select } from '../../language';
+import { param, portable, viewOf } from '../../portable';
+import { filled } from '../creation/fill';
+import { blend } from './blend';
+
+/** Pixel `i` of the resized line lies at `(slope * i + offset) / divisor` in the original. */
+type Line<T> = readonly T[];
+
+function lineOf(from: number, to: number, linear: boolean, attrs: ResizeAttrs): Line<number> {
+  if (attrs.halfPixelCenters) return [2 * from, linear ? from - to : from, 2 * to];
+  if (attrs.alignCorners && to > 1) return [2 * (from - 1), linear ? 0 : to - 1, 2 * (to - 1)];
+  return [from, 0, to];
+}
+
+/** The floor and the remainder. The numerator may pass 32 bits: what a float estimate leaves of it does not. */
+function divide([slope, offset, divisor]: Line<Int>, i: Int): [Int, Int] {
+  const ratio = slope.to('float32').div(divisor.to('float32'));
+  const estimate = ratio.mul(i.to('float32')).to('int32');
+  const rest = slope.mulAdd(i, offset).sub(estimate.mul(divisor));
+  const truncated = rest.div(divisor);
+  const correction = truncated.sub(rest.lt(truncated.mul(divisor)).to('int32'));
+  return [estimate.add(correction), rest.sub(correction.mul(divisor))];
+}
+
+/** The original pixel at or before resized pixel `i`, and the share of the one after it. */
+function locate(line: Line<Int>, i: Int, last: Int): [Int, Float] {
+  const [whole, rest] = divide(line, i);
+  const share = rest.to('float32').div(line[2].to('float32'));
+  return [whole.clamp(0, last), select(whole.ge(0).and(whole.lt(last)), share, 0)];
+}
+
+const params = { x: param.tensor, line: param.ints, linear: param.constant<boolean>() };
+
+const resizeLines = portable('resize', params, ({ x, line, linear }, { at: [outer, i, inner] }) => {
+  const last = x.shape[1].sub(1);
+  const [before, share] = locate(line, i, last);
+  if (!linear) return x.at(outer, before, inner);
+  const pixel = (j: Int): Float => x.at(outer, j, inner).to('float32');
+  return blend(pixel(before), pixel(before.add(1).min(last)), share);
+});
+
+/** The transpose: an original pixel collects from the run of resized pixels that read it. */
+const spreadLines = portable(
+  'resizeGrad',
+  params,
+  ({ x, line, linear }, { at: [outer, j, inner], shape }) => {
+    const [slope, offset, divisor] = line;
+    const [last, count] = [shape[1].sub(1), x.shape[1]];
+    const firstAt = (pixel: Int): Int => {
+      const [first] = divide([divisor, slope.sub(offset).sub(1), slope], pixel);
+      return select(pixel.le(0), 0, select(pixel.gt(last), count, first.clamp(0, count)));
+    };
+    const readers = { from: firstAt(linear ? j.sub(1) : j), to: firstAt(j.add(1)) };
+    return fold(readers, float(0), (sum, i) => {
+      const dy = x.at(outer, i, inner).to('float32');
+      if (!linear) return sum.add(dy);
+      const [before, share] = locate(line, i, last);
+      const weight = select(before.eq(j), float(1).sub(share), share);
+      return select(weight.eq(0), sum, dy.mulAdd(weight, sum));
+    });
+  },
+);
+
+function resize(x: Tensor, attrs: ResizeAttrs, output: TensorSpec, linear: boolean, back = false): Tensor {
+  if (x.size === 0 || sizeFromShape(output.shape) === 0) return filled(output, 0);
+  const pass = (source: Tensor, axis: number): Tensor => {
+    const [from, to] = [source.shape[axis], output.shape[axis]];
+    if (from === to && source.dtype === output.dtype) return source;
+    const [outer, inner] = [source.shape.slice(0, axis), source.shape.slice(axis + 1)].map(sizeFromShape);
+    const line = back ? lineOf(to, from, linear, attrs) : lineOf(from, to, linear, attrs);
+    return (back ? spreadLines : resizeLines)(
+      { shape: source.shape.with(axis, to), dtype: output.dtype },
+      { x: viewOf(source, [outer, from, inner]), line, linear },
+      [outer, to, inner],
+    );
+  };
+  // The pass along the width has the short vectors, so it gets the fewer rows.
+  const order = output.shape[1] <= (x.shape as Shape)[1] ? [1, 2] : [2, 1];
+  return order.reduce(pass, x);
+}
+
+export const resizeKernels: Kernel[] = [
+  kernel(ResizeBilinear, ({ images }, attrs, output) => resize(images, attrs, output, true)),
+  kernel(ResizeNearestNeighbor, ({ images }, attrs, output) => resize(images, attrs, output, false)),
+  kernel(ResizeBilinearGrad, ({ dy }, attrs, output) => resize(dy, attrs, output, true, true)),
+  kernel(ResizeNearestNeighborGrad, ({ dy }, attrs, output) => resize(dy, attrs, output, false, true)),
+];
