@@ -66,7 +66,7 @@ export interface Problems {
   scan: Lines & { readonly kind: 'sum' | 'prod'; readonly exclusive: boolean; readonly reverse: boolean };
   /** The elements of a view, in order: slices, transposes, broadcasts and the like. */
   copy: { readonly source: View };
-  /** Views of `grid`'s rank laid into it, each from its `origin`, without overlap. The rest is `fill`. */
+  /** Views of `grid`'s rank laid into it from their `origin`s, in a row along one axis. The rest is `fill`. */
   assemble: {
     readonly grid: Shape;
     readonly pieces: readonly { readonly source: View; readonly origin: readonly number[] }[];

@@ -1,0 +1,104 @@
+import { attr } from '../../definition/attr';
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, slot } from '../../definition/slots';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import { peek, type TensorInput, toTensor } from '../../tensor/make';
+import type { Rank, ShapeMap } from '../../tensor/rank';
+import { broadcastShapes } from '../../tensor/shape';
+import type { Tensor } from '../../tensor/tensor';
+import { sumToShape } from '../broadcasting';
+import { movesData } from '../lowering';
+import { reshape } from '../views';
+
+export const Tile = defineOp({
+  name: 'Tile',
+  doc: 'A tensor repeated along each axis.',
+  inputs: { x: slot.any },
+  outputs: oneOutput,
+  attrs: { reps: attr.ints().atLeast(0) },
+  infer({ x: { shape, dtype } }, { reps }) {
+    if (reps.length !== shape.length)
+      fail(`reps must have a count for each axis of shape [${shape}], but is [${reps}]`);
+    return { shape: shape.map((size, axis) => size * reps[axis]), dtype };
+  },
+  gradient: {
+    x(dy, { x: { shape } }, { reps }): Tensor {
+      const copies = reshape(
+        dy,
+        shape.flatMap((size, axis) => [reps[axis], size]),
+      );
+      return reshape(
+        sumToShape(
+          copies,
+          shape.flatMap((size) => [1, size]),
+        ),
+        shape,
+      );
+    },
+  },
+  ...movesData('x'),
+});
+
+/**
+ * Repeats a tensor `reps[i]` times along axis `i`.
+ * @example tile([1, 2], [2]).print(); // [1, 2, 1, 2]
+ */
+export const tile = publicOp(
+  'tile',
+  <T extends Tensor>(x: TensorInput<T>, reps: readonly number[]): T =>
+    Tile.call({ x: toTensor(x, 'x') }, { reps }) as T,
+);
+
+export const BroadcastTo = defineOp({
+  name: 'BroadcastTo',
+  doc: 'A tensor repeated to a shape that it broadcasts to.',
+  inputs: { x: slot.any },
+  outputs: oneOutput,
+  attrs: { shape: attr.ints() },
+  infer({ x }, { shape }) {
+    const added = shape.length - x.shape.length;
+    if (added < 0 || x.shape.some((size, axis) => size !== 1 && size !== shape[axis + added])) {
+      fail(`shape [${x.shape}] does not broadcast to [${shape}]`);
+    }
+    return { shape, dtype: x.dtype };
+  },
+  gradient: { x: (dy, { x }) => sumToShape(dy, x.shape) },
+  ...movesData('x'),
+});
+
+/**
+ * Repeats a tensor along its axes of size 1, and along new leading axes, until it has the given shape.
+ * @example broadcastTo([1, 2], [2, 2]).print(); // [[1, 2], [1, 2]]
+ */
+export const broadcastTo = publicOp(
+  'broadcastTo',
+  <R extends Rank>(x: TensorInput, shape: Readonly<ShapeMap[R]>): Tensor<R> =>
+    BroadcastTo.call({ x: toTensor(x, 'x') }, { shape }) as Tensor<R>,
+);
+
+export const BroadcastArgs = defineOp({
+  name: 'BroadcastArgs',
+  doc: 'The shape that two shapes broadcast to.',
+  inputs: { s0: slot.int, s1: slot.int },
+  outputs: oneOutput,
+  infer({ s0: { shape: a }, s1: { shape: b } }) {
+    if (a.length !== 1 || b.length !== 1)
+      fail(`s0 and s1 must have rank 1, but have shapes [${a}] and [${b}]`);
+    return { shape: [Math.max(a[0], b[0])], dtype: 'int32' };
+  },
+  check({ s0, s1 }) {
+    broadcastShapes(Array.from(peek(s0) ?? []), Array.from(peek(s1) ?? []));
+  },
+  gradient: {},
+});
+
+/**
+ * The shape that two shapes, given as int32 tensors, broadcast to.
+ * @example broadcastArgs([2, 1], [3]).print(); // [2, 3]
+ */
+export const broadcastArgs = publicOp(
+  'broadcastArgs',
+  <R extends Rank>(s0: TensorInput, s1: TensorInput): Tensor<R> =>
+    BroadcastArgs.call({ s0: toTensor(s0, 's0', 'int32'), s1: toTensor(s1, 's1', 'int32') }) as Tensor<R>,
+);
