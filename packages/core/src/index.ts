@@ -22,6 +22,12 @@ export type { TensorInput } from './tensor/make';
 
 export { dispose, keep, memory, tidy } from './engine/memory';
 export type { MemoryInfo, TensorContainer } from './engine/memory';
+export { tidyAsync } from './engine/async-scope';
+export type { AsyncScope } from './engine/async-scope';
+export { debugInfo, disableDebugMode, enableDebugMode } from './inspect/debug-mode';
+export type { CallSite, DebugInfo } from './inspect/debug-mode';
+export { profile, time } from './inspect/profile';
+export type { KernelInfo, ProfileInfo, TimingInfo } from './inspect/profile';
 export { engine } from './engine/engine';
 export type { Engine } from './engine/engine';
 export { KernelBackend } from './engine/backend-interface';
@@ -58,6 +64,10 @@ export { getGradient, registerGradient, unregisterGradient } from './autodiff/gr
 export type { GradConfig } from './autodiff/gradient-registry';
 
 export * from './ops';
+
+export * as browser from './browser';
+export type { DrawOptions } from './browser/to-pixels';
+export type { PixelData } from './browser/from-pixels';
 
 export { nextFrame } from './helpers/next-frame';
 export { print } from './helpers/print';

@@ -1,5 +1,6 @@
 import { runKernel } from '../engine/dispatch';
 import { describeValue } from '../engine/errors';
+import { observedOp } from '../engine/hooks';
 import { scoped } from '../engine/scope';
 import { sameShape } from '../tensor/shape';
 import { Tensor, type TensorSpec } from '../tensor/tensor';
@@ -66,7 +67,7 @@ function passBack(
     if (typeof gradients?.[slot] !== 'function') {
       throw new Error(`The gradient of ${name} gives no function for its input '${slot}'.`);
     }
-    const result = gradients[slot]();
+    const result = observedOp(`the gradient of ${name}`, () => gradients[slot](), backpropagate);
     if (result === undefined) continue;
     const results = [result].flat();
     sources.forEach((source, i) => {

@@ -21,6 +21,8 @@ const registrations = new Map<string, Registration>();
 let active: StartedBackend | undefined;
 /** Counts the choices of a backend, so that a slow start cannot undo a later choice. */
 let choices = 0;
+/** Whether an op came before any choice, and took the best backend that it could have without waiting. */
+let isStandIn = false;
 
 /**
  * Makes a backend available. It starts on first use. `ready` prefers a higher priority.
@@ -61,15 +63,22 @@ export async function setBackend(name: string): Promise<boolean> {
     console.warn(`The backend '${name}' did not start: ${entry.failure}`);
     return false;
   }
-  if (choice === choices) activate(entry);
+  if (choice === choices) {
+    isStandIn = false;
+    activate(entry);
+  }
   return true;
 }
 
 /** Resolves once a backend is active: the one that was set, or else the best one that starts. */
 export async function ready(): Promise<void> {
   for (const { starting } of registrations.values()) if (starting) await starting;
+  const isOpen = (): boolean => !active || isStandIn;
   for (const entry of byPriority()) {
-    if (!active && (await start(entry)) && !active) activate(entry);
+    if (isOpen() && (await start(entry)) && isOpen()) {
+      isStandIn = false;
+      activate(entry);
+    }
   }
   if (!active) throw noBackendError();
 }
@@ -127,6 +136,7 @@ export function activeRegistration(): StartedBackend {
 function activateBestAtOnce(): StartedBackend {
   const entry = byPriority().find((candidate) => start(candidate) === true);
   if (!entry) throw noBackendError();
+  isStandIn = true;
   return activate(entry);
 }
 

@@ -122,7 +122,7 @@ function execute(
 
 function observed(name: string, inputs: NamedTensors, call: () => Outputs): Outputs {
   const wrapped = observers.reduce(
-    (run, { kernel }) => (kernel ? () => kernel(name, inputs, run) : run),
+    (run, observer) => () => observer.kernel?.(name, inputs, run) ?? run(),
     call,
   );
   return scoped(wrapped);

@@ -1,5 +1,5 @@
 import { usage } from '../tensor/storage';
-import type { Tensor } from '../tensor/tensor';
+import { Tensor } from '../tensor/tensor';
 import { startedBackend } from './backend-registry';
 import { describeValue } from './errors';
 import { scoped, tensorsIn } from './scope';
@@ -33,7 +33,7 @@ export function tidy<T>(nameOrBody: string | (() => T), namedBody?: () => T): T 
     throw new Error(`tidy: expected a function, or a name and a function, but found ${found}`);
   }
   const result = scoped(body);
-  if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') {
+  if (isThenable(result)) {
     throw new Error(
       'tidy: the function returned a promise, but its tensors are freed by now. Use tidyAsync.',
     );
@@ -41,11 +41,17 @@ export function tidy<T>(nameOrBody: string | (() => T), namedBody?: () => T): T 
   return result;
 }
 
+export function isThenable(value: unknown): boolean {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
+}
+
 /**
  * Exempts a tensor from every `tidy`. It lives until it is disposed.
  * @example let cached; tidy(() => { cached = keep(ones([2])); });
  */
 export function keep<T extends Tensor>(tensor: T): T {
+  if (!(tensor instanceof Tensor))
+    throw new Error(`keep: expected a tensor, but found ${describeValue(tensor)}`);
   tensor.kept = true;
   return tensor;
 }

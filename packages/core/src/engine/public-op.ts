@@ -1,4 +1,5 @@
 import { running } from './errors';
+import { observedOp, observers } from './hooks';
 import { closeScope, openScope } from './scope';
 
 /**
@@ -12,7 +13,8 @@ export function publicOp<F extends (...args: never[]) => unknown>(name: string, 
     const mark = openScope();
     let result: unknown;
     try {
-      return (result = body(...args));
+      return (result =
+        observers.length > 0 ? observedOp(name, body.bind(undefined, ...args), wrapper) : body(...args));
     } finally {
       closeScope(mark, result);
       running.op = caller;

@@ -135,7 +135,7 @@ export class Storage {
   }
 }
 
-function bytesFor(dtype: DataType, size: number): number {
+export function bytesFor(dtype: DataType, size: number): number {
   return dtype === 'bool' ? size : dtype === 'complex64' ? 8 * size : 4 * size;
 }
 

@@ -25,6 +25,11 @@ const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.disp
 
 let nextId = 0;
 
+/** Ids rise, so every tensor that is yet to be made has this one or a higher one. */
+export function nextTensorId(): number {
+  return nextId;
+}
+
 /** An immutable array of any rank. Its values stay on a backend until it is disposed. */
 export class Tensor<R extends Rank = Rank> {
   readonly id: number = nextId++;

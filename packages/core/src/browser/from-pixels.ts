@@ -1,0 +1,94 @@
+import { describeValue, fail } from '../engine/errors';
+import { publicOp } from '../engine/public-op';
+import { fromValues } from '../tensor/make';
+import { checkShape } from '../tensor/shape';
+import type { Tensor3D } from '../tensor/tensor';
+
+/** Rows of red, green, blue and alpha bytes, as in an ImageData. */
+export interface PixelData {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array | Uint8ClampedArray;
+}
+
+/**
+ * Pixels, or a canvas, image, video, bitmap or video frame. They are known by their members, so that those
+ * of another window or of a canvas library work, and so that these types need no DOM library.
+ */
+export type PixelSource =
+  | PixelData
+  | { readonly width: number; readonly height: number }
+  | { readonly displayWidth: number; readonly displayHeight: number };
+
+type AnySource = Partial<PixelData & HTMLVideoElement & HTMLImageElement & VideoFrame> & {
+  getContext?(type: '2d'): CanvasRenderingContext2D | null;
+};
+
+/** The `readyState` from which a video has a frame to show. */
+const HAVE_CURRENT_DATA = 2;
+
+let scratch: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D | null | undefined;
+
+function scratchContext(): NonNullable<typeof scratch> {
+  const options: CanvasRenderingContext2DSettings = { willReadFrequently: true };
+  scratch ??= globalThis.OffscreenCanvas
+    ? new OffscreenCanvas(1, 1).getContext('2d', options)
+    : globalThis.document?.createElement('canvas').getContext('2d', options);
+  return scratch ?? fail('there is no canvas here to draw the source on. Pass {data, width, height}.');
+}
+
+function readPixels(source: AnySource): PixelData {
+  if (ArrayBuffer.isView(source?.data)) return source as PixelData;
+  const width = source?.videoWidth ?? source?.displayWidth ?? source?.width;
+  const height = source?.videoHeight ?? source?.displayHeight ?? source?.height;
+  if (typeof width !== 'number' || typeof height !== 'number') {
+    fail(`expected an image, a video, a canvas or {data, width, height}, but found ${describeValue(source)}`);
+  }
+  if (source.naturalWidth === 0 || (source.readyState ?? HAVE_CURRENT_DATA) < HAVE_CURRENT_DATA) {
+    fail('the image or the video has not loaded');
+  }
+  if (width === 0 || height === 0) return { width, height, data: new Uint8Array() };
+
+  // A canvas that draws with WebGL or WebGPU has no 2D context, and is copied like an image.
+  const own = source.getContext?.('2d');
+  if (own) return { width, height, data: own.getImageData(0, 0, width, height).data };
+  const context = scratchContext();
+  // An image from another origin taints a canvas for good, so a failure must not keep this one.
+  scratch = undefined;
+  Object.assign(context.canvas, { width, height });
+  context.drawImage(source as CanvasImageSource, 0, 0, width, height);
+  const pixels = context.getImageData(0, 0, width, height);
+  scratch = context;
+  return pixels;
+}
+
+/**
+ * An int32 tensor of shape [height, width, numChannels] from a picture, with values from 0 to 255.
+ * @param numChannels how many of red, green, blue and alpha to take.
+ * @example
+ * const data = new Uint8Array([255, 128, 0, 255]);
+ * browser.fromPixels({ data, width: 1, height: 1 }).print(); // [[[255, 128, 0]]]
+ */
+export const fromPixels = publicOp('fromPixels', (pixels: PixelSource, numChannels = 3): Tensor3D => {
+  if (![1, 2, 3, 4].includes(numChannels)) fail(`numChannels must be 1, 2, 3 or 4, but is ${numChannels}`);
+  const { width, height, data } = readPixels(pixels as AnySource);
+  const shape = [height, width, numChannels];
+  checkShape(shape);
+  if (data.length !== 4 * width * height) {
+    fail(`${width}×${height} pixels are ${4 * width * height} bytes of RGBA, but found ${data.length}`);
+  }
+  const values = new Int32Array(width * height * numChannels);
+  for (let from = 0, to = 0; to < values.length; from += 4) {
+    for (let channel = 0; channel < numChannels; channel++) values[to++] = data[from + channel];
+  }
+  return fromValues(values, shape, 'int32') as Tensor3D;
+});
+
+/**
+ * As `fromPixels`, but first waits until an image element has loaded and is decoded.
+ * @example await browser.fromPixelsAsync({ data: new Uint8Array(4), width: 1, height: 1 });
+ */
+export async function fromPixelsAsync(pixels: PixelSource, numChannels?: number): Promise<Tensor3D> {
+  await (pixels as AnySource)?.decode?.();
+  return fromPixels(pixels, numChannels);
+}

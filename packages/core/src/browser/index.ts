@@ -1,0 +1,2 @@
+export { fromPixels, fromPixelsAsync } from './from-pixels';
+export { draw, toPixels } from './to-pixels';
