@@ -1,0 +1,108 @@
+import { type DataId, KernelBackend, type TypedArray } from '@isotensor/core';
+import { ARRAY_OF, type DeviceDataType, type Shape } from '@isotensor/core/backend';
+import type { Device, KernelSource } from '@isotensor/kernels';
+import { CpuBuffer } from './memory/buffer';
+import { heap } from './memory/heap';
+import { settings } from './options';
+import { Routine, target } from './routine';
+import { schedules } from './schedules';
+import { stopWorkers } from './threads/scheduler';
+import { vectorize, weigh } from './vector/vectorize';
+
+interface Compiled {
+  readonly routine: Routine;
+  readonly cyclesPerElement: number;
+}
+
+/** An entry goes when the kernel's own bounded cache lets go of its source. */
+const compiled = new WeakMap<KernelSource, Compiled>();
+
+function compile(source: KernelSource): Compiled {
+  const { lanes } = target();
+  const entry = {
+    routine: new Routine(vectorize(source, lanes)),
+    // A core runs about three instructions a cycle, and memory takes its time whatever the kernel.
+    cyclesPerElement: 0.5 + weigh(source.body) / (3 * lanes),
+  };
+  compiled.set(source, entry);
+  return entry;
+}
+
+/** Tensors in WebAssembly memory, and kernels compiled for it as they are needed. */
+export class CpuBackend extends KernelBackend implements Device {
+  readonly schedules = schedules;
+  private buffers = 0;
+
+  constructor() {
+    super();
+    settings.check();
+    target();
+    heap();
+  }
+
+  /** A buffer whose contents are whatever the memory held. */
+  allocate(size: number, dtype: DeviceDataType): CpuBuffer {
+    const buffer = new CpuBuffer(size, dtype);
+    this.buffers++;
+    return buffer;
+  }
+
+  write(values: TypedArray, _shape: Shape, dtype: DeviceDataType): DataId {
+    const buffer = this.allocate(values.length, dtype);
+    (dtype === 'float32' ? heap().floats : heap().ints).set(values, buffer.block.address / 4);
+    return buffer;
+  }
+
+  readSync(dataId: DataId): TypedArray {
+    const buffer = dataId as CpuBuffer;
+    const values = new ARRAY_OF[buffer.dtype](buffer.size);
+    values.set(buffer.elements());
+    return values;
+  }
+
+  peek(dataId: DataId): ArrayLike<number> {
+    return (dataId as CpuBuffer).elements();
+  }
+
+  run(
+    source: KernelSource,
+    size: number,
+    dtype: DeviceDataType,
+    buffers: readonly DataId[],
+    args: readonly number[],
+  ): DataId {
+    if (size === 0) return this.allocate(0, dtype);
+    const { routine, cyclesPerElement } = compiled.get(source) ?? compile(source);
+    const output = this.allocate(size, dtype);
+    let index = 0;
+    for (const arg of args) routine.setArgument(index++, arg);
+    for (const buffer of buffers) routine.setArgument(index++, (buffer as CpuBuffer).block.address);
+    routine.setArgument(index, output.block.address);
+    try {
+      routine.run(size, cyclesPerElement);
+    } catch (error) {
+      this.disposeData(output);
+      throw error;
+    }
+    return output;
+  }
+
+  disposeData(dataId: DataId): void {
+    // A user's kernel may have returned an id that we have never seen.
+    if (!(dataId instanceof CpuBuffer)) return;
+    dataId.release();
+    this.buffers--;
+  }
+
+  numDataIds(): number {
+    return this.buffers;
+  }
+
+  memory(): Record<string, number> {
+    return { heapBytes: heap().bytes };
+  }
+
+  dispose(): void {
+    stopWorkers();
+  }
+}

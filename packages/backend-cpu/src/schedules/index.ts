@@ -1,0 +1,3 @@
+import type { Schedules } from '@isotensor/kernels';
+
+export const schedules: Partial<Schedules> = {};

@@ -1,0 +1,13 @@
+import type { ThreadHost } from './protocol';
+
+export const webHost: ThreadHost = {
+  get cores() {
+    return typeof Worker === 'function' ? (navigator.hardwareConcurrency ?? 1) : 1;
+  },
+  spawn(source, setup) {
+    const script = `onmessage = (event) => { (${source})(event.data); close(); };`;
+    const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+    new Worker(url).postMessage(setup);
+    URL.revokeObjectURL(url);
+  },
+};

@@ -1,0 +1,50 @@
+// Work across the lanes of vectors, built from shuffles.
+import type { ScalarType, Value } from '@isotensor/kernels';
+import { shuffle } from './instructions';
+
+/** 0, 1, … `count` - 1: for code that is unrolled while it is traced. */
+export function upTo(count: number): number[] {
+  return Array.from({ length: count }, (_, i) => i);
+}
+
+/** Combines values as a balanced tree, which keeps both the latency and the rounding error low. */
+export function pairwise<V>(values: readonly V[], combine: (a: V, b: V) => V): V {
+  if (values.length === 1) return values[0];
+  const half = values.length >> 1;
+  return combine(pairwise(values.slice(0, half), combine), pairwise(values.slice(half), combine));
+}
+
+/** All the lanes combined, in every lane. */
+export function acrossLanes<T extends ScalarType>(
+  lanes: number,
+  vector: Value<T>,
+  combine: (a: Value<T>, b: Value<T>) => Value<T>,
+): Value<T> {
+  let result = vector;
+  for (let distance = lanes / 2; distance >= 1; distance /= 2) {
+    result = combine(
+      result,
+      shuffle(
+        result,
+        result,
+        upTo(lanes).map((i) => i ^ distance),
+      ),
+    );
+  }
+  return result;
+}
+
+/** Transposes a square of as many vectors as they have lanes, by rounds of interleaving. */
+export function transposeSquare<T extends ScalarType>(rows: readonly Value<T>[]): Value<T>[] {
+  const lanes = rows.length;
+  const half = lanes / 2;
+  const interleaving = (from: number): number[] => upTo(lanes).map((i) => from + (i >> 1) + (i & 1) * lanes);
+  let vectors = [...rows];
+  for (let round = 1; round < lanes; round *= 2) {
+    const before = vectors;
+    vectors = upTo(lanes).map((i) =>
+      shuffle(before[i >> 1], before[half + (i >> 1)], interleaving((i & 1) * half)),
+    );
+  }
+  return vectors;
+}

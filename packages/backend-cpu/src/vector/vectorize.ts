@@ -1,0 +1,96 @@
+import { type Block, type Int, type KernelSource, type Local, local, loop, when } from '@isotensor/kernels';
+import { elementAt, laneNumbers, storeFirst } from './instructions';
+import { type RoutineSource, traceRoutine } from './routine-source';
+import { analyzeVariance } from './variance';
+import { Widener } from './widen';
+
+/**
+ * Turns a portable kernel into a routine whose items are the output's elements, and whose arguments are the
+ * kernel's own, the address of each buffer, and the address of the output.
+ *
+ * It walks row by row, a vector at a time. The end of a row is a vector with some lanes switched off, not
+ * scalar code, so an element's value never depends on where it lies or on how the work was split.
+ */
+export function vectorize(source: KernelSource, lanes: number): RoutineSource {
+  const { varying, perRow, perVector } = analyzeVariance(source);
+  return traceRoutine(source.name, (frame) => {
+    const args = source.arguments.map((type) => (type === 'int32' ? frame.int() : frame.float()));
+    const buffers = source.buffers.map(() => frame.int());
+    const output = frame.int();
+    const grid = args.slice(0, source.rank) as Int[];
+
+    forEachRow(grid, frame.begin, frame.end, (row, first, from, to) => {
+      const widener = new Widener({ lanes, varying, arguments: args, buffers, row });
+      widener.rewrite(perRow);
+      const rowAddress = elementAt(output, first);
+      loop({ from, to, step: lanes }, (column) => {
+        const remaining = to.sub(column);
+        widener.rewrite(perVector, { column, active: laneNumbers().lt(remaining), divergent: false });
+        const result = widener.of(source.result);
+        storeFirst(
+          remaining,
+          elementAt(rowAddress, column),
+          result.type === 'bool' ? result.to('int32') : result,
+        );
+      });
+    });
+  });
+}
+
+/** Visits the rows that hold the elements [begin, end): their coordinates, first index, and range of columns. */
+function forEachRow(
+  grid: readonly Int[],
+  begin: Int,
+  end: Int,
+  visit: (row: Int[], first: Int, from: Int, to: Int) => void,
+): void {
+  if (grid.length === 1) return visit([], begin.like(0), begin, end);
+  const width = grid[grid.length - 1];
+  forEachCoordinate(grid.slice(0, -1), begin.div(width), end.sub(1).div(width).add(1), (row, index) => {
+    const first = index.mul(width);
+    visit(row, first, begin.sub(first).max(0), end.sub(first).min(width));
+  });
+}
+
+/** Counts through the positions [from, to) of a shape. It divides once, and then carries like an odometer. */
+export function forEachCoordinate(
+  shape: readonly Int[],
+  from: Int,
+  to: Int,
+  visit: (at: Int[], index: Int) => void,
+): void {
+  const digits: Local<'int32'>[] = [];
+  for (let axis = shape.length - 1, rest = from; axis >= 0; axis--) {
+    const above = axis > 0 ? rest.div(shape[axis]) : rest.like(0);
+    digits[axis] = local(rest.sub(above.mul(shape[axis])));
+    rest = above;
+  }
+  const increment = (axis: number): void => {
+    digits[axis].update((digit) => digit.add(1));
+    if (axis === 0) return;
+    when(digits[axis].get().eq(shape[axis]), () => {
+      digits[axis].set(from.like(0));
+      increment(axis - 1);
+    });
+  };
+  loop({ from, to }, (index) => {
+    visit(
+      digits.map((digit) => digit.get()),
+      index,
+    );
+    increment(shape.length - 1);
+  });
+}
+
+/** A loop's length is not known until it runs. This is a guess. */
+const TYPICAL_LOOP_LENGTH = 16;
+
+/** Roughly how many instructions a block runs. */
+export function weigh({ statements }: Block): number {
+  let total = 0;
+  for (const statement of statements) {
+    if (statement.kind === 'loop') total += TYPICAL_LOOP_LENGTH * weigh(statement.body);
+    else total += statement.kind === 'when' ? weigh(statement.body) : 1;
+  }
+  return total;
+}
