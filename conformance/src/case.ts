@@ -24,6 +24,14 @@ export interface Case {
   run(seed: number, runs: number): Promise<Fault | undefined>;
 }
 
+/** Needs no quotes in a shell. */
+export function addressOf(...parts: (string | undefined)[]): string {
+  return parts
+    .filter((part) => part !== undefined)
+    .join('/')
+    .replaceAll(/[^\w./-]+/g, '-');
+}
+
 /** One input, ready to be tried. */
 export interface Attempt {
   describe?(): string;

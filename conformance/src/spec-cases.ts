@@ -1,5 +1,5 @@
 // The kinds of test, applied to a spec.
-import { DEFAULT_RUNS, search, tryEach } from './case';
+import { addressOf, DEFAULT_RUNS, search, tryEach } from './case';
 import type { Attempt, Case } from './case';
 import { formatCall } from './checks/format';
 import { checkGradients } from './checks/gradients';
@@ -112,8 +112,7 @@ function drawArgs(spec: Spec, dtype: DType, choices: Choices, budget: number, fl
 }
 
 function caseOf(spec: Spec, kind: string, detail: string | undefined, run: Case['run'], dtype?: DType): Case {
-  const parts = [spec.op, spec.variant, kind, detail].filter((part) => part !== undefined);
-  return { address: parts.join('/').replaceAll(/[^\w./-]+/g, '-'), op: spec.op, kind, dtype, run };
+  return { address: addressOf(spec.op, spec.variant, kind, detail), op: spec.op, kind, dtype, run };
 }
 
 function drawnCase(spec: Spec, name: string, kind: Kind, dtype: DType): Case {

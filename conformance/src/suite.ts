@@ -1,6 +1,7 @@
 import * as tf from '@isotensor/core';
 import { DEFAULT_RUNS } from './case';
 import type { Case, Fault } from './case';
+import { contractCases } from './contracts';
 import { seedFor } from './generate/random';
 import { casesOf } from './spec-cases';
 import { specs } from './specs';
@@ -29,7 +30,7 @@ export function selectCases({
   const prefixes = [only].flat();
   const mayMatch = ({ op }: { op: string }): boolean =>
     prefixes.some((prefix) => op.startsWith(prefix) || prefix.startsWith(op));
-  const cases = specs.filter(mayMatch).flatMap(casesOf);
+  const cases = [...specs.filter(mayMatch).flatMap(casesOf), ...contractCases];
   const selected = cases.filter(({ address }) => prefixes.some((prefix) => address.startsWith(prefix)));
   if (selected.length > 0) return selected;
   throw new Error(

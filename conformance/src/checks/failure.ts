@@ -7,9 +7,7 @@ export function messageOf(error: unknown): string {
 
 /** Whether this is the engine's error for a kernel that the backend has not registered. */
 export function isMissingKernel(error: unknown): boolean {
-  return (
-    !(error instanceof Failure) && /kernel.* not registered|no kernel|unknown kernel/i.test(messageOf(error))
-  );
+  return !(error instanceof Failure) && /Kernel '.*' not registered for backend/.test(messageOf(error));
 }
 
 // What JavaScript engines say when code trips over a value that nobody checked.

@@ -44,6 +44,7 @@ function accuracyText(own: readonly Spec[]): string {
 
 function factsOf(op: string): string[] {
   const own = specs.filter((spec) => spec.op === op);
+  if (own.length === 0) return FACTS.map(() => '');
   const dtypes = ALL_DTYPES.filter((dtype) => own.some((spec) => spec.dtypes.includes(dtype)));
   const dtypeText = dtypes.length === ALL_DTYPES.length ? 'all' : dtypes.join(', ');
   return [dtypeText, own.some(hasGradient) ? 'yes' : '', accuracyText(own)];
