@@ -1,1 +1,6 @@
-export {};
+export { gathering, GatherNd, GatherV2 } from './gather';
+export type { Gathering } from './gather';
+export { coordinateShape, ScatterNd, TensorScatterUpdate } from './scatter';
+export { DenseBincount, UnsortedSegmentSum } from './segments';
+export { elementKeys, Unique } from './select';
+export { ArgSort, SearchSorted, TopK } from './sort';

@@ -1,0 +1,25 @@
+import { gather, transpose } from '@isotensor/core';
+import { elementKeys, fromValues, resolveAxis, Unique } from '@isotensor/core/backend';
+import { kernel } from '../../kernel';
+
+/** A host kernel: the shape of its result depends on the values. */
+export const uniqueKernel = kernel(Unique, ({ x }, attrs) => {
+  const axis = resolveAxis(attrs.axis, x.rank);
+  const length = x.shape[axis];
+  const width = x.size / length;
+  const keys = elementKeys(transpose(x, [axis, ...[...x.shape.keys()].filter((other) => other !== axis)]));
+  const sliceKey = (i: number): (typeof keys)[number] => {
+    const slice = keys.slice(i * width, (i + 1) * width);
+    return slice.includes(undefined) ? undefined : slice.join(' ');
+  };
+
+  const seen = new Map<unknown, number>();
+  const firsts: number[] = [];
+  const indices = new Int32Array(length).map((_, i) => {
+    const key = width === 1 ? keys[i] : sliceKey(i);
+    const index = seen.get(key) ?? firsts.push(i) - 1;
+    if (key !== undefined) seen.set(key, index);
+    return index;
+  });
+  return [gather(x, Int32Array.from(firsts), axis), fromValues(indices, [length], 'int32')];
+});
