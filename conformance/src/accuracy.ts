@@ -14,6 +14,8 @@ export interface Accuracy {
   readonly signedZeros: boolean;
   /** The edges that such an op can answer for, unless its spec says otherwise. */
   readonly edges: Edges;
+  /** Whether it promises more than a long sum taken in order can keep. */
+  readonly isPairwise?: boolean;
   /** The error allowed in the element at each offset. Absent where the result must be correctly rounded. */
   readonly tolerance?: (expected: NdArray) => (offset: number) => number;
 }
@@ -24,11 +26,14 @@ const bits = new DataView(new ArrayBuffer(8));
 /** The distance between neighbouring float32 values at this magnitude. */
 function spacing(magnitude: number): number {
   bits.setFloat64(0, Math.min(Math.max(magnitude, 2 ** -126), 2 ** 127));
-  return 2 ** ((bits.getUint16(0) >> 4) - 1023) * EPSILON;
+  // Without its fraction, the number is the power of two below it.
+  bits.setUint32(0, bits.getUint32(0) & 0xfff00000);
+  bits.setUint32(4, 0);
+  return bits.getFloat64(0) * EPSILON;
 }
 
 function modulus({ values, imag }: NdArray, offset: number): number {
-  return imag ? Math.hypot(values[offset], imag[offset]) : Math.abs(values[offset]);
+  return imag ? Math.sqrt(values[offset] ** 2 + imag[offset] ** 2) : Math.abs(values[offset]);
 }
 
 function scaleOf(expected: NdArray, offset: number): number {
@@ -97,7 +102,8 @@ function sumClass(name: string, extra: number, units: (terms: number) => number)
  * hundred or two terms in order. `extra` is the ULP of the work on each term, or on the sum.
  */
 export function pairwise(extra = 0): Accuracy {
-  return sumClass('pairwise sum', extra, (n) => Math.min(n / 2, 16 + 2 * Math.log2(n + 1)));
+  const units = (n: number): number => Math.min(n / 2, 16 + 2 * Math.log2(n + 1));
+  return { ...sumClass('pairwise sum', extra, units), isPairwise: true };
 }
 
 /** A sum of products in any order: each rounding adds half a unit. */

@@ -89,9 +89,16 @@ const KINDS: Record<string, Kind> = {
   large: {
     ...values,
     applies: (_, dtype) => dtype !== 'string',
-    inputs: 2,
-    budgets: [80_000, 40_000, 20_000],
-    flavours: ['ordinary', 'edges'],
+    inputs: 4,
+    budgets: [36_000, 140_000, 70_000, 18_000, 36_000, 9000, 70_000, 280_000],
+    flavours: ['edges', 'ordinary', 'ordinary'],
+  },
+  'long-sums': {
+    ...values,
+    applies: (spec, dtype) => dtype === 'float32' && spec.accuracy.isPairwise === true,
+    inputs: 6,
+    budgets: [30_000],
+    flavours: ['level'],
   },
   memory: {
     inputs: 4,

@@ -34,8 +34,10 @@ export function compare(actual: NdArray, expected: NdArray, accuracy: Accuracy):
 
   let [offset, count] = [-1, 0];
   for (let i = expected.size - 1; i >= 0; i--) {
+    const found = actual.values[i];
+    if (found === expected.values[i] && found !== 0 && !actual.imag) continue;
     const imagAgrees = !actual.imag || !expected.imag || agrees(actual.imag[i], expected.imag[i], i);
-    if (!imagAgrees || !agrees(actual.values[i], expected.values[i], i)) [offset, count] = [i, count + 1];
+    if (!imagAgrees || !agrees(found, expected.values[i], i)) [offset, count] = [i, count + 1];
   }
   if (count === 0) return undefined;
   const allowed = tolerance ? ` ± ${tolerance(offset).toPrecision(2)} (${accuracy.name})` : '';

@@ -28,8 +28,12 @@ export async function fromTensor(tensor: tf.Tensor): Promise<NdArray> {
   if (dtype === 'string') return ofStrings(shape, data as string[]);
   const numbers = data as ArrayLike<number>;
   if (dtype !== 'complex64') return new NdArray(shape, dtype, numbers);
-  const plane = (first: number): Float64Array => new Float64Array(size).map((_, i) => numbers[2 * i + first]);
-  return new NdArray(shape, dtype, plane(0), plane(1));
+  const [real, imag] = [new Float64Array(size), new Float64Array(size)];
+  for (let i = 0; i < size; i++) {
+    real[i] = numbers[2 * i];
+    imag[i] = numbers[2 * i + 1];
+  }
+  return new NdArray(shape, dtype, real, imag);
 }
 
 export function tensorsOf(tree: unknown): Map<string, tf.Tensor> {

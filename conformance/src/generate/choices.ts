@@ -1,7 +1,7 @@
 // A spec draws its arguments with plain code, so that one can depend on another. Every draw is a whole number
 // that is recorded. fast-check generates and shrinks these records: smaller numbers give simpler arguments.
 import * as fc from 'fast-check';
-import { Random } from './random';
+import { Random, seedFor, stratified } from './random';
 
 /** Each sort of choice has a list of its own, so that dropping an axis does not shift the other choices. */
 const LANES = ['ranks', 'sizes', 'options', 'contents'] as const;
@@ -10,7 +10,7 @@ export type Lane = (typeof LANES)[number];
 export interface Choices {
   /** Counts the inputs of a case. It sets the size of the input, and is not shrunk. */
   readonly turn: number;
-  /** Gives the choices that are not yet recorded. */
+  /** The same for all the inputs of a case. With `turn`, it gives the choices that are not yet recorded. */
   readonly seed: number;
   readonly lanes: Readonly<Record<Lane, number[]>>;
 }
@@ -21,15 +21,22 @@ export class Chooser {
   private readonly used = { ranks: 0, sizes: 0, options: 0, contents: 0 };
 
   constructor(private readonly choices: Choices) {
-    this.random = new Random(choices.seed);
+    this.random = new Random(choices.seed + Math.imul(choices.turn, 0x632be5ab));
   }
 
-  /** A number from `low` to `high`: the recorded one, or else `fresh`. */
-  choose(lane: Lane, low: number, high: number, fresh = this.random.int(low, high)): number {
+  /** A number from `low` to `high`: the recorded one, or else what `pick` makes of a number from 0 to 1. */
+  choose(
+    lane: Lane,
+    low: number,
+    high: number,
+    pick = (unit: number) => low + unit * (high - low + 1),
+  ): number {
     if (!(low <= high)) throw new Error(`There is nothing to draw between ${low} and ${high}.`);
-    const recorded = this.choices.lanes[lane];
+    const { lanes, seed, turn } = this.choices;
+    const recorded = lanes[lane];
     const position = this.used[lane]++;
-    recorded[position] = Math.max(0, Math.min(recorded[position] ?? fresh - low, high - low));
+    recorded[position] ??= Math.floor(pick(stratified(seedFor(seed + 1024 * position, lane[0]), turn))) - low;
+    recorded[position] = Math.max(0, Math.min(recorded[position], high - low));
     return low + recorded[position];
   }
 }
@@ -75,11 +82,13 @@ const SHRINK_TIME_MS = 1500;
 /** Make one for each case: it counts its turns and its time to shrink. */
 export class ChoicesArbitrary extends fc.Arbitrary<Choices> {
   private turn = 0;
+  private seed?: number;
   private deadline?: number;
 
   generate(random: fc.Random): fc.Value<Choices> {
     const lanes = { ranks: [], sizes: [], options: [], contents: [] };
-    return new fc.Value({ turn: this.turn++, seed: random.nextInt(0, 2 ** 31 - 1), lanes }, undefined);
+    this.seed ??= random.nextInt(0, 2 ** 31 - 1);
+    return new fc.Value({ turn: this.turn++, seed: this.seed, lanes }, undefined);
   }
 
   canShrinkWithoutContext(_value: unknown): _value is Choices {

@@ -22,61 +22,60 @@ export interface Contents {
   gradient?: boolean;
 }
 
-/** `smooth` values are distinct and away from 0, for finite differences. */
-export type Flavour = 'ordinary' | 'edges' | 'smooth';
+/**
+ * `smooth` values are distinct and away from 0, for finite differences. `level` values are all equal, so that
+ * a sum taken in order rounds the same way at every step and drifts.
+ */
+export type Flavour = 'ordinary' | 'edges' | 'smooth' | 'level';
 
-type Source = (offset: number) => number;
-type Style = (random: Random, range: Range, size: number) => Source;
+type Style = (values: Float64Array, random: Random, low: number, high: number) => void;
 
-const uniform: Style = (random, [low, high]) => {
-  return () => random.between(low, high);
+const uniform: Style = (values, random, low, high) => {
+  for (let i = 0; i < values.length; i++) values[i] = random.between(low, high);
 };
 
+const upperHalf: Style = (values, random, low, high) => uniform(values, random, (low + high) / 2, high);
+const lowerHalf: Style = (values, random, low, high) => uniform(values, random, low, (low + high) / 2);
+const constant: Style = (values, random, low, high) => values.fill(random.between(low, high));
+const level: Style = (values, random, low, high) => values.fill(low + (high - low) * random.between(0.6, 1));
+
+/** Gives ties, and zeros. */
 function stepped(step: number): Style {
-  return (random, range, size) => {
-    const source = uniform(random, range, size);
-    return (i) => Math.round(source(i) / step) * step + 0;
+  return (values, random, low, high) => {
+    for (let i = 0; i < values.length; i++)
+      values[i] = Math.floor(random.between(low, high) / step + 0.5) * step;
   };
 }
-
-function oneSided(side: 0 | 1): Style {
-  return (random, range, size) => {
-    const middle = (range[0] + range[1]) / 2;
-    return uniform(random, side ? [middle, range[1]] : [range[0], middle], size);
-  };
-}
-
-const constant: Style = (random, [low, high]) => {
-  const value = random.between(low, high);
-  return () => value;
-};
 
 // Few terms make the bound of a long sum tight, and the ends are where loops go wrong.
-const sparse: Style = (random, [low, high], size) => {
-  const density = Math.min(0.3, 4 / Math.sqrt(size));
-  return (i) => (i === 0 || i >= size - 2 || random.chance(density) ? random.between(low, high) : 0);
+const sparse: Style = (values, random, low, high) => {
+  const size = values.length;
+  const places = [0, size - 2, size - 1];
+  while (places.length < Math.min(0.3 * size, 4 * Math.sqrt(size))) places.push(random.int(0, size - 1));
+  for (const place of places) values[Math.max(place, 0)] = random.between(low, high);
 };
 
-const monotonic: Style = (random, range, size) => {
-  const [from, to] = random.chance(0.5) ? range : [range[1], range[0]];
-  return (i) => from + ((to - from) * (i + random.unit())) / size;
+const monotonic: Style = (values, random, low, high) => {
+  const step = (high - low) / values.length;
+  for (let i = 0; i < values.length; i++) values[i] = low + step * (i + random.unit());
+  if (random.chance(0.5)) values.reverse();
 };
 
-const distinct: Style = (random, [low, high], size) => {
-  const strata = random.shuffle(Float64Array.from({ length: size }, (_, i) => i));
+const distinct: Style = (values, random, low, high) => {
   const gap = low < 0 && high > 0 ? 0.05 : 0;
-  return (i) => {
-    const value = low + ((high - low) * (strata[i] + random.between(0.1, 0.9))) / size;
-    return value * (1 - gap) + gap * (value < 0 ? low : high);
-  };
+  for (let i = 0; i < values.length; i++) {
+    const value = low + ((high - low) * (i + random.between(0.1, 0.9))) / values.length;
+    values[i] = value * (1 - gap) + gap * (value < 0 ? low : high);
+  }
+  random.shuffle(values);
 };
 
 const STYLES = [
   uniform,
-  stepped(1),
   uniform,
-  oneSided(1),
-  oneSided(0),
+  upperHalf,
+  lowerHalf,
+  stepped(1),
   stepped(0.5),
   constant,
   sparse,
@@ -111,42 +110,51 @@ function anyInt(random: Random): number {
 }
 
 /** From a single odd element, which a long reduction must not lose, to one in three. */
-function sprinkle(source: Source, odd: () => number, random: Random, size: number): Source {
-  const density = random.pick([0, 1 / Math.sqrt(size + 8), 0.1, 0.3]);
-  const certain = random.pick([0, size - 1, random.int(0, size - 1), random.int(0, size - 1)]);
-  return (i) => (i === certain || random.chance(density) ? odd() : source(i));
+function sprinkle(values: Float64Array, random: Random, odd: readonly number[]): void {
+  const last = values.length - 1;
+  const count = random.pick([0, Math.sqrt(last), last / 10, last / 3]);
+  for (let i = 0; i < count; i++) values[random.int(0, last)] = random.pick(odd);
+  values[random.pick([0, last, random.int(0, last), random.int(0, last)])] = random.pick(odd);
 }
 
-function withEdges(source: Source, dtype: DType, contents: Contents, random: Random, size: number): Source {
-  const { range, edges } = contents;
-  if (edges === 'none') return source;
-  if (range) return sprinkle(source, () => random.pick(range), random, size);
-  if (dtype === 'int32') return () => anyInt(random);
-  if (edges !== 'nonFinite' && (size > 1000 || random.chance(0.7))) source = () => anyFiniteFloat(random);
-  const odd = edges === 'finite' ? [0, -0] : random.chance(0.5) ? NON_FINITE : [random.pick(NON_FINITE)];
-  return sprinkle(source, () => random.pick(odd), random, size);
+function addEdges(values: Float64Array, random: Random, { dtype, range, edges }: Contents): void {
+  if (range) return sprinkle(values, random, range);
+  const isInt = dtype === 'int32';
+  if (isInt || (edges !== 'nonFinite' && (values.length > 1000 || random.chance(0.7)))) {
+    for (let i = 0; i < values.length; i++) values[i] = isInt ? anyInt(random) : anyFiniteFloat(random);
+  }
+  if (isInt) return;
+  if (edges === 'finite') sprinkle(values, random, [0, -0]);
+  else sprinkle(values, random, random.chance(0.5) ? NON_FINITE : [random.pick(NON_FINITE)]);
 }
 
-function sourceOf(
-  dtype: DType,
+function fillNumbers(
+  values: Float64Array,
+  random: Random,
   contents: Contents,
   flavour: Flavour,
   style: number,
-  random: Random,
-  size: number,
-): Source {
-  if (dtype === 'string') return () => idOfText(random.pick(TEXTS));
-  if (dtype === 'bool') {
-    const density = [0.5, 0.5, 0.1, 0.9, 0, 1, 1 / size, 1 - 1 / size, 0.5][style];
-    return () => +random.chance(density);
+): void {
+  const { dtype, typical, range, edges, nonZero } = contents;
+  const isInt = dtype === 'int32';
+  const reach = flavour === 'smooth' ? 2 : random.pick(isInt ? [3, 10, 100] : [1, 4, 4, 10]);
+  const [low, high] = typical ?? range ?? [-reach, reach];
+  if (isInt) STYLES[style](values, random, low - 0.49, high + 0.49);
+  else
+    (flavour === 'smooth' ? distinct : flavour === 'level' ? level : STYLES[style])(
+      values,
+      random,
+      low,
+      high,
+    );
+  for (let i = 0; i < values.length; i++)
+    values[i] = values[i] < low ? low : values[i] > high ? high : values[i];
+  if (flavour === 'edges' && edges !== 'none') addEdges(values, random, contents);
+  const notZero = Math.fround(range ? range[1] || range[0] : 1);
+  for (let i = 0; i < values.length; i++) {
+    const value = isInt ? Math.floor(values[i] + 0.5) | 0 : Math.fround(values[i]);
+    values[i] = nonZero && value === 0 ? notZero : value;
   }
-  const reach =
-    flavour === 'smooth' ? 2 : dtype === 'int32' ? random.pick([3, 10, 100]) : random.pick([1, 4, 4, 10]);
-  const [low, high] = contents.typical ?? contents.range ?? [-reach, reach];
-  if (dtype !== 'int32' && flavour === 'smooth') return distinct(random, [low, high], size);
-  const source = STYLES[style](random, dtype === 'int32' ? [low - 0.49, high + 0.49] : [low, high], size);
-  const bounded: Source = (i) => Math.min(Math.max(source(i), low), high);
-  return flavour === 'edges' ? withEdges(bounded, dtype, contents, random, size) : bounded;
 }
 
 export function fill(
@@ -156,14 +164,17 @@ export function fill(
   style: number,
   seed: number,
 ): NdArray {
-  const { dtype, nonZero, range } = contents;
+  const { dtype } = contents;
   const random = new Random(seed);
+  const size = sizeOf(shape);
   const plane = (): Float64Array => {
-    const values = new Float64Array(sizeOf(shape));
-    const source = sourceOf(dtype, contents, flavour, style, random, values.length);
-    for (let i = 0; i < values.length; i++) {
-      const value = dtype === 'int32' ? Math.round(source(i)) | 0 : Math.fround(source(i));
-      values[i] = nonZero && value === 0 ? Math.fround(range ? range[1] || range[0] : 1) : value;
+    const values = new Float64Array(size);
+    if (dtype === 'string') return values.map(() => idOfText(random.pick(TEXTS)));
+    if (dtype === 'bool') {
+      const density = [0.5, 0.5, 0.5, 0.1, 0.9, 0, 1, 1 / size, 1 - 1 / size][style];
+      for (let i = 0; i < size; i++) values[i] = +random.chance(density);
+    } else if (size > 0) {
+      fillNumbers(values, random, contents, flavour, style);
     }
     return values;
   };

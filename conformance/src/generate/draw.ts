@@ -11,6 +11,7 @@ import { splitSize } from './sizes';
 const MAX_RANK = 8;
 /** Up to this budget, shapes may be empty and of any size. Above it they use the budget up. */
 const SMALL_BUDGET = 1000;
+const MAX_WORK = 2_400_000;
 
 /** What the kind of test asks of a spec's generator. */
 export interface Setting {
@@ -57,7 +58,7 @@ export class Draw {
     this.chooser = new Chooser(choices);
     this.dtype = setting.dtype;
     this.budget = setting.budget;
-    this.work = setting.budget * (setting.budget > SMALL_BUDGET ? 16 : 4);
+    this.work = Math.min(setting.budget * (setting.budget > SMALL_BUDGET ? 16 : 4), MAX_WORK);
     this.forGradient = setting.flavour === 'smooth';
   }
 
@@ -72,7 +73,7 @@ export class Draw {
   }
 
   bool(probability = 0.5): boolean {
-    return this.chooser.choose('options', 0, 1, +this.chooser.random.chance(probability)) === 1;
+    return this.chooser.choose('options', 0, 1, (unit) => +(unit < probability)) === 1;
   }
 
   /** Shrinks to the first. */
@@ -115,14 +116,14 @@ export class Draw {
       this.list(count, (i) => (typeof limit === 'number' ? limit : limit[i]));
     const [lows, highs] = [each(min), each(max)];
     const isSmall = this.budget <= SMALL_BUDGET;
-    const total = budget * (isSmall ? random.between(0.1, 1) ** 2 : random.between(0.9, 1.1));
+    const total = budget * (isSmall ? random.between(0.1, 1) ** 2 : random.between(1, 1.15));
     const fresh = splitSize(Math.max(total, isSmall ? 1.8 ** count : 1), highs, random);
     if (isSmall && count > 0 && random.chance(0.2)) fresh[random.int(0, count - 1)] = random.int(0, 1);
     // A shrunk record can pair lengths that were never drawn together.
     let room = 4 * Math.max(budget, 2 ** count);
     return fresh.map((length, i) => {
       const high = Math.max(lows[i], Math.min(highs[i], Math.ceil(room)));
-      const chosen = this.chooser.choose('sizes', lows[i], high, length);
+      const chosen = this.chooser.choose('sizes', lows[i], high, () => length);
       room /= Math.max(1, chosen);
       return chosen;
     });
@@ -134,12 +135,11 @@ export class Draw {
 
   /** A shape of rank 0 to 8, empty now and then unless `min` is 1. */
   shape({ rank, minRank = rank ?? 0, maxRank = rank ?? MAX_RANK, ...limits }: ShapeLimits = {}): number[] {
-    const { random } = this.chooser;
-    const least = Math.min(maxRank, Math.max(minRank, this.budget > SMALL_BUDGET ? 1 : 0));
-    const most = random.chance(this.budget > SMALL_BUDGET ? 0.75 : 0.4)
-      ? Math.min(least + 3, maxRank)
-      : maxRank;
-    return this.sizes(this.chooser.choose('ranks', minRank, maxRank, random.int(least, most)), limits);
+    const isSmall = this.budget <= SMALL_BUDGET;
+    const least = Math.min(maxRank, Math.max(minRank, isSmall ? 0 : 1));
+    // Long axes need low ranks.
+    const pick = (unit: number): number => least + (maxRank - least + 1) * unit ** (isSmall ? 1.2 : 2);
+    return this.sizes(this.chooser.choose('ranks', minRank, maxRank, pick), limits);
   }
 
   /** A shape that broadcasts to the given one. */
@@ -169,7 +169,7 @@ export class Draw {
     const style = chooser.choose('contents', 0, STYLE_COUNT - 1);
     const seed = chooser.choose('contents', 0, 2 ** 30) + this.tensorCount++;
     const mayRepeat = !this.forGradient && this.budget <= SMALL_BUDGET;
-    const repeats = chooser.choose('contents', 0, 1, +chooser.random.chance(mayRepeat ? 0.1 : 0));
+    const repeats = chooser.choose('contents', 0, 1, (unit) => +(mayRepeat && unit < 0.1));
     const key = JSON.stringify([shape, full]);
     const tensor = (repeats && this.drawn.get(key)) || fill(shape, full, setting.flavour, style, seed);
     this.drawn.set(key, tensor);

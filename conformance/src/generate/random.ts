@@ -53,6 +53,19 @@ function mix(x: number): number {
   return x ^ (x >>> 15);
 }
 
+/**
+ * A number from 0 to 1 for each turn. Two turns in a row fall in both halves, four in all quarters, and so on
+ * to sixteen, so that a few inputs already try every option. Different seeds are independent.
+ */
+export function stratified(seed: number, turn: number): number {
+  let stratum = 0;
+  for (let bit = 0; bit < 4; bit++) {
+    const shuffled = (turn >> bit) ^ mix(seed + mix(4 * (turn >> (bit + 1)) + bit));
+    stratum = 2 * stratum + ((shuffled ^ mix(~seed + stratum + (1 << bit))) & 1);
+  }
+  return (stratum + (mix(mix(seed) + turn) >>> 0) / 2 ** 32) / 16;
+}
+
 /** A seed of its own for each name, so that a case draws the same inputs whatever else runs. */
 export function seedFor(seed: number, name: string): number {
   return [...name].reduce((hash, letter) => mix(hash + letter.charCodeAt(0)), mix(seed));
