@@ -3,7 +3,7 @@ import { defineOp } from '../definition/define-op';
 import { oneOutput, slot } from '../definition/slots';
 import { fail } from '../engine/errors';
 import { publicOp } from '../engine/public-op';
-import type { DataType } from '../tensor/dtype';
+import { type DataType, upcastType } from '../tensor/dtype';
 import { type TensorInput, toTensor } from '../tensor/make';
 import type { Tensor } from '../tensor/tensor';
 import { complex, imag, real } from './complex';
@@ -28,7 +28,10 @@ export const Cast = defineOp({
   },
   complex: ({ x }, { dtype }) => castComplex(x, dtype),
   string: ({ x }) => clone(x),
-  gradient: { x: (dy) => dy },
+  gradient: {
+    // Dropping a fraction, or all but whether a number is zero, is flat between its jumps.
+    x: (dy, { x }, { dtype }) => (upcastType(x.dtype, dtype) === dtype ? dy : run('ZerosLike', { x: dy })),
+  },
 });
 
 /**

@@ -1,8 +1,16 @@
-import type { DataType } from '../../tensor/dtype';
-import { complex, imag, real } from '../complex';
-import { binaryOp, type BinaryOp, unaryOp, type UnaryOp } from './factories';
-
-const countBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : dtype);
+import { defineOp } from '../../definition/define-op';
+import { list, oneOutput, slot } from '../../definition/slots';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import { type TensorInput, toTensors } from '../../tensor/make';
+import { sameShape } from '../../tensor/shape';
+import type { Tensor } from '../../tensor/tensor';
+import { withDataType } from '../broadcasting';
+import { complex, conj, imag, real } from '../complex';
+import { perPlane } from '../lowering';
+import { greaterEqual, lessEqual } from './comparison';
+import { binaryOp, type BinaryOp, countingBools, unaryOp, type UnaryOp } from './factories';
+import { where } from './logical';
 
 /**
  * The negative of each element.
@@ -10,7 +18,7 @@ const countBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : 
  */
 export const neg: UnaryOp = unaryOp('neg', {
   kernel: 'Neg',
-  gives: countBools,
+  gives: countingBools,
   gradient: (dy) => neg(dy),
   complex: (z) => complex(neg(real(z)), neg(imag(z))),
 });
@@ -21,7 +29,7 @@ export const neg: UnaryOp = unaryOp('neg', {
  */
 export const add: BinaryOp = binaryOp('add', {
   kernel: 'Add',
-  gives: countBools,
+  gives: countingBools,
   gradient: { a: (dy) => dy, b: (dy) => dy },
   complex: (a, b) => complex(add(real(a), real(b)), add(imag(a), imag(b))),
 });
@@ -32,7 +40,7 @@ export const add: BinaryOp = binaryOp('add', {
  */
 export const sub: BinaryOp = binaryOp('sub', {
   kernel: 'Sub',
-  gives: countBools,
+  gives: countingBools,
   gradient: { a: (dy) => dy, b: (dy) => neg(dy) },
   complex: (a, b) => complex(sub(real(a), real(b)), sub(imag(a), imag(b))),
 });
@@ -50,4 +58,88 @@ export const mul: BinaryOp = binaryOp('mul', {
     const [re, im] = [real(a), imag(a)];
     return complex(sub(mul(re, real(b)), mul(im, imag(b))), add(mul(re, imag(b)), mul(im, real(b))));
   },
+});
+
+/**
+ * Each element times itself.
+ * @example square([2, -3]).print(); // [4, 9]
+ */
+export const square: UnaryOp = unaryOp('square', {
+  kernel: 'Square',
+  gives: countingBools,
+  gradient: (dy, x) => mul(dy, add(x, x)),
+  complex: (z) => mul(z, z),
+});
+
+/**
+ * `(a - b)²`, with broadcasting. Complex numbers give the square of their distance.
+ * @example squaredDifference([1, 5], 2).print(); // [1, 9]
+ */
+export const squaredDifference: BinaryOp = binaryOp('squaredDifference', {
+  kernel: 'SquaredDifference',
+  gives: countingBools,
+  gradient: { a: (dy, a, b) => mul(dy, mul(sub(a, b), 2)), b: (dy, a, b) => mul(dy, mul(sub(b, a), 2)) },
+  complex(a, b) {
+    const difference = sub(a, b);
+    return mul(difference, conj(difference));
+  },
+});
+
+/**
+ * The greater of `a` and `b`, with broadcasting. NaN passes through. In a tie, the gradient goes to `a`.
+ * @example maximum([1, 5], 3).print(); // [3, 5]
+ */
+export const maximum: BinaryOp = binaryOp('maximum', {
+  kernel: 'Maximum',
+  gives: countingBools,
+  gradient: {
+    a: (dy, a, b) => where(greaterEqual(a, b), dy, 0),
+    b: (dy, a, b) => where(greaterEqual(a, b), 0, dy),
+  },
+});
+
+/**
+ * The lesser of `a` and `b`, with broadcasting. NaN passes through. In a tie, the gradient goes to `a`.
+ * @example minimum([1, 5], 3).print(); // [1, 3]
+ */
+export const minimum: BinaryOp = binaryOp('minimum', {
+  kernel: 'Minimum',
+  gives: countingBools,
+  gradient: {
+    a: (dy, a, b) => where(lessEqual(a, b), dy, 0),
+    b: (dy, a, b) => where(lessEqual(a, b), 0, dy),
+  },
+});
+
+export const AddN = defineOp({
+  name: 'AddN',
+  doc: 'The sum of tensors of one shape and dtype.',
+  inputs: { xs: list(slot.numeric) },
+  outputs: oneOutput,
+  infer({ xs }) {
+    const { shape, dtype } = xs[0] ?? fail('there must be at least one tensor');
+    for (const x of xs) {
+      if (x?.dtype !== dtype || !sameShape(x.shape, shape)) {
+        fail(`all tensors must be ${dtype} [${shape}] like the first, but one is ${x?.dtype} [${x?.shape}]`);
+      }
+    }
+    return { shape, dtype: countingBools(dtype) };
+  },
+  decompose: ({ xs }) => sumOfHalves(xs),
+  complex: perPlane('xs'),
+  gradient: { xs: (dy, { xs }) => xs.map(() => dy) },
+});
+
+function sumOfHalves(xs: Tensor[]): Tensor {
+  if (xs.length === 1) return withDataType(xs[0], countingBools(xs[0].dtype));
+  const half = xs.length >> 1;
+  return add(sumOfHalves(xs.slice(0, half)), sumOfHalves(xs.slice(half)));
+}
+
+/**
+ * The sum of any number of tensors of one shape and dtype.
+ * @example addN([[1, 2], [3, 4], [5, 6]]).print(); // [9, 12]
+ */
+export const addN = publicOp('addN', <T extends Tensor>(tensors: readonly TensorInput<T>[]): T => {
+  return AddN.call({ xs: toTensors(tensors, 'tensors') }) as T;
 });

@@ -2,7 +2,7 @@
 import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot, type Taking } from '../../definition/slots';
 import { publicOp } from '../../engine/public-op';
-import type { DataType } from '../../tensor/dtype';
+import type { DataType, DeviceDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { broadcastShapes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
@@ -11,6 +11,14 @@ import { commonDataType, gradientFor, withDataType } from '../broadcasting';
 export type UnaryOp = <T extends Tensor>(x: TensorInput<T>) => T;
 export type BinaryOp = <T extends Tensor>(a: TensorInput, b: TensorInput) => T;
 
+/** Rules for the result's dtype. */
+export const countingBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : dtype);
+export const inexact = (dtype: DataType): DataType => (dtype === 'complex64' ? dtype : 'float32');
+export const truth = (): DataType => 'bool';
+
+/** Gradients see every operand as float32, so that none of their arithmetic wraps or rounds down. */
+export const asFloat = (x: Tensor): Tensor => withDataType(x, 'float32');
+
 interface Elementwise {
   /** The name of the kernel. */
   kernel: string;
@@ -18,11 +26,13 @@ interface Elementwise {
   takes?: Taking;
   /** The result's dtype from that of the operands, which it keeps unless this is given. */
   gives?: (dtype: DataType) => DataType;
+  /** The dtype that plain numbers become, where that is not float32. */
+  plainAs?: DeviceDataType;
 }
 
 interface Unary extends Elementwise {
-  /** `null` blocks the flow. */
-  gradient?: ((dy: Tensor, x: Tensor, y: Tensor) => Tensor) | null;
+  /** For real operands: complex ones are differentiated through their rule. `null` blocks the flow. */
+  gradient: ((dy: Tensor, x: Tensor, y: Tensor) => Tensor) | null;
   complex?: (z: Tensor) => Tensor;
 }
 
@@ -30,13 +40,16 @@ type Partial = (dy: Tensor, a: Tensor, b: Tensor, y: Tensor) => Tensor;
 
 interface Binary extends Elementwise {
   /** In the shape of the result. `null` blocks the flow. */
-  gradient?: { a: Partial; b: Partial } | null;
+  gradient: { a: Partial; b: Partial } | null;
   /** One of the two may be real. */
   complex?: (a: Tensor, b: Tensor) => Tensor;
+  string?: (a: Tensor, b: Tensor, kernel: string) => Tensor;
+  decompose?: (a: Tensor, b: Tensor) => Tensor;
   check?: (a: Tensor, b: Tensor) => void;
 }
 
-export function unaryOp(name: string, { kernel, takes, gives, gradient, complex }: Unary): UnaryOp {
+export function unaryOp(name: string, options: Unary): UnaryOp {
+  const { kernel, takes, gives, plainAs, gradient, complex } = options;
   const definition = defineOp({
     name: kernel,
     doc: `${name}, element by element.`,
@@ -44,15 +57,16 @@ export function unaryOp(name: string, { kernel, takes, gives, gradient, complex 
     outputs: oneOutput,
     infer: ({ x }) => (gives ? { shape: x.shape, dtype: gives(x.dtype) } : x),
     complex: complex && (({ x }) => complex(x)),
-    gradient: gradient === null ? {} : gradient && { x: (dy, { x, y }) => gradient(dy, x, y) },
+    gradient: gradient ? { x: (dy, { x, y }) => gradient(dy, asFloat(x), y) } : {},
   });
   return publicOp(
     name,
-    <T extends Tensor>(x: TensorInput<T>): T => definition.call({ x: toTensor(x, 'x') }) as T,
+    <T extends Tensor>(x: TensorInput<T>): T => definition.call({ x: toTensor(x, 'x', plainAs) }) as T,
   );
 }
 
-export function binaryOp(name: string, { kernel, takes, gives, gradient, complex, check }: Binary): BinaryOp {
+export function binaryOp(name: string, options: Binary): BinaryOp {
+  const { kernel, takes, gives, plainAs, gradient, complex, string, decompose, check } = options;
   const operand = takes ?? (complex ? slot.numeric : slot.real);
   const definition = defineOp({
     name: kernel,
@@ -65,16 +79,17 @@ export function binaryOp(name: string, { kernel, takes, gives, gradient, complex
     },
     check: check && (({ a, b }) => check(a, b)),
     complex: complex && (({ a, b }) => complex(a, b)),
-    gradient:
-      gradient === null
-        ? {}
-        : gradient && {
-            a: (dy, { a, b, y }) => gradientFor(a, gradient.a(dy, a, b, y)),
-            b: (dy, { a, b, y }) => gradientFor(b, gradient.b(dy, a, b, y)),
-          },
+    string: string && (({ a, b }) => string(a, b, kernel)),
+    decompose: decompose && (({ a, b }) => decompose(a, b)),
+    gradient: gradient
+      ? {
+          a: (dy, { a, b, y }) => gradientFor(a, gradient.a(dy, asFloat(a), asFloat(b), y)),
+          b: (dy, { a, b, y }) => gradientFor(b, gradient.b(dy, asFloat(a), asFloat(b), y)),
+        }
+      : {},
   });
   return publicOp(name, <T extends Tensor>(a: TensorInput, b: TensorInput): T => {
-    const inputs = { a: toTensor(a, 'a'), b: toTensor(b, 'b') };
+    const inputs = { a: toTensor(a, 'a', plainAs), b: toTensor(b, 'b', plainAs) };
     // Kernels get operands of one dtype. A real operand stays real beside a complex one, which saves work.
     const dtype = commonDataType(inputs.a, inputs.b);
     if (inputs.a.dtype !== inputs.b.dtype && dtype !== 'complex64') {
