@@ -1,6 +1,6 @@
 import type { Tensor } from '@isotensor/core';
 import { type Kernel, kernelNamed } from '../../kernel';
-import type { Value } from '../../language';
+import type { Float, Int, Value } from '../../language';
 import { elementwise } from '../../portable';
 
 /** The kernel of a unary op. `x` arrives in the result's dtype, unless that is bool. */
@@ -17,4 +17,20 @@ export function binary(name: string, body: (a: Value, b: Value) => Value): Kerne
     return body(a.to(type), b.to(type));
   });
   return kernelNamed<{ a: Tensor; b: Tensor }>(name, ({ a, b }, output) => map(output, [a, b]));
+}
+
+/** The kernel of a unary op that computes in float32, whatever the dtype of its operand. */
+export function floatMap(name: string, body: (x: Float) => Value): Kernel {
+  return unary(name, (x) => body(x.to('float32')));
+}
+
+/** The kernel of a binary op with one formula for float32 and another for int32. */
+export function binaryByType(
+  name: string,
+  onFloats: (a: Float, b: Float) => Float,
+  onInts: (a: Int, b: Int) => Int,
+): Kernel {
+  return binary(name, (a, b) =>
+    a.type === 'float32' ? onFloats(a as Float, b as Float) : onInts(a as Int, b as Int),
+  );
 }

@@ -1,0 +1,20 @@
+import { type Float, select } from '../language';
+import type { Activation } from '../schedules';
+import { expm1, sigmoid } from './exponential';
+
+const leaky = (x: Float, slope: Float): Float => select(x.lt(0), x.mul(slope), x);
+
+const ACTIVATIONS: Record<Activation, (x: Float, slope: Float) => Float> = {
+  linear: (x) => x,
+  relu: (x) => x.atLeast(0),
+  relu6: (x) => x.clamp(0, 6),
+  elu: (x) => select(x.lt(0), expm1(x), x),
+  sigmoid,
+  leakyrelu: leaky,
+  prelu: leaky,
+};
+
+/** An activation that an op can have fused into it. Only `leakyrelu` and `prelu` look at `slope`. */
+export function activate(activation: Activation, x: Float, slope: Float): Float {
+  return ACTIVATIONS[activation](x, slope);
+}

@@ -1,0 +1,53 @@
+import { ClipByValue, Gelu, LeakyRelu, Prelu, SELU, Step } from '@isotensor/core/backend';
+import { type Kernel, kernel } from '../../kernel';
+import { float, select } from '../../language';
+import * as math from '../../math';
+import { elementwise, param, portable, viewOf } from '../../portable';
+import { floatMap, unary } from './factories';
+
+const leakyRelu = elementwise('LeakyRelu', ([x], [alpha]) =>
+  math.activate('leakyrelu', x.to('float32'), alpha),
+);
+const prelu = elementwise('Prelu', ([x, alpha]) =>
+  math.activate('prelu', x.to('float32'), alpha.to('float32')),
+);
+const gelu = elementwise('Gelu', ([x]) => math.gelu(x.to('float32')));
+const approximateGelu = elementwise('ApproximateGelu', ([x]) => math.approximateGelu(x.to('float32')));
+
+const step = elementwise('Step', ([operand], [alpha]) => {
+  const x = operand.to('float32');
+  return select(math.isNaN(x), x, select(x.gt(0), 1, alpha));
+});
+
+const clipFloats = elementwise('ClipByValue', ([x], [low, high]) => x.clamp(low, high));
+
+// The bounds are passed as integers, since a float32 cannot hold them all.
+const clipInts = portable(
+  'ClipInts',
+  { x: param.tensor, low: param.int, high: param.int },
+  ({ x, low, high }, { at }) =>
+    x
+      .at(...at)
+      .to('int32')
+      .clamp(low, high),
+);
+
+const saturated = (bound: number): number => Math.trunc(Math.min(Math.max(bound, -(2 ** 31)), 2 ** 31 - 1));
+
+export const activations: Kernel[] = [
+  unary('Relu', (x) => x.atLeast(0)),
+  unary('Relu6', (x) => x.clamp(0, 6)),
+  floatMap('Elu', (x) => math.activate('elu', x, float(0))),
+  floatMap('Selu', (x) => select(x.lt(0), math.expm1(x).mul(SELU.scale * SELU.alpha), x.mul(SELU.scale))),
+  floatMap('Sigmoid', math.sigmoid),
+  floatMap('Softplus', math.softplus),
+  kernel(LeakyRelu, ({ x }, { alpha }, output) => leakyRelu(output, [x], [alpha])),
+  kernel(Prelu, ({ x, alpha }, _, output) => prelu(output, [x, alpha])),
+  kernel(Gelu, ({ x }, { approximate }, output) => (approximate ? approximateGelu : gelu)(output, [x])),
+  kernel(Step, ({ x }, { alpha }, output) => step(output, [x], [alpha])),
+  kernel(ClipByValue, ({ x }, { clipValueMin: low, clipValueMax: high }, output) =>
+    x.dtype === 'float32'
+      ? clipFloats(output, [x], [low, high])
+      : clipInts(output, { x: viewOf(x, [x.size]), low: saturated(low), high: saturated(high) }, [x.size]),
+  ),
+];
