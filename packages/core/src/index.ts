@@ -65,6 +65,18 @@ export type { GradConfig } from './autodiff/gradient-registry';
 
 export * from './ops';
 
+export * as train from './train/namespace';
+export { Optimizer } from './train/optimizer';
+export type { NamedTensor, OptimizerConfig, VariableGradients } from './train/optimizer';
+export {
+  AdadeltaOptimizer,
+  AdagradOptimizer,
+  AdamaxOptimizer,
+  AdamOptimizer,
+  RMSPropOptimizer,
+} from './train/adaptive';
+export { MomentumOptimizer, SGDOptimizer } from './train/descent';
+
 export * as browser from './browser';
 export type { DrawOptions } from './browser/to-pixels';
 export type { PixelData } from './browser/from-pixels';
