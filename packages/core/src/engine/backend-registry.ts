@@ -45,9 +45,12 @@ export function removeBackend(name: string): void {
   if (active?.name === name) active = undefined;
   if (!instance) return;
   Storage.evacuate(instance);
-  if (table.live) for (const kernel of table.kernels.values()) kernel.disposeFunc?.(instance);
-  table.live = undefined;
-  instance.dispose();
+  try {
+    if (table.live) for (const kernel of table.kernels.values()) kernel.disposeFunc?.(instance);
+  } finally {
+    table.live = undefined;
+    instance.dispose();
+  }
 }
 
 /**
