@@ -1,1 +1,2 @@
-export {};
+export { BatchMatMul } from './matmul-definition';
+export type { Transposes } from './matmul-definition';

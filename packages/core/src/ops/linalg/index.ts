@@ -1,1 +1,1 @@
-export {};
+export { dot, matMul, outerProduct } from './products';

@@ -1,1 +1,11 @@
-export {};
+export {
+  conv1d,
+  conv2d,
+  conv2dTranspose,
+  conv3d,
+  conv3dTranspose,
+  depthwiseConv2d,
+  separableConv2d,
+} from './convolution';
+export * as fused from './fused-namespace';
+export { avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax, pool } from './pooling';

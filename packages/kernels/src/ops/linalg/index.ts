@@ -1,3 +1,4 @@
 import type { Kernel } from '../../kernel';
+import { matMulKernels } from './matmul';
 
-export const linalgKernels: Kernel[] = [];
+export const linalgKernels: Kernel[] = [...matMulKernels];

@@ -1,0 +1,90 @@
+// The bias and activation that end a fused op. Imports no op: see lowering.ts.
+import { attr } from '../../definition/attr';
+import { optional, slot } from '../../definition/slots';
+import { fail } from '../../engine/errors';
+import type { TensorInput } from '../../tensor/make';
+import type { Shape } from '../../tensor/shape';
+import type { Tensor, TensorSpec } from '../../tensor/tensor';
+import { run } from '../lowering';
+
+const ACTIVATION_KERNELS = {
+  linear: '',
+  relu: 'Relu',
+  relu6: 'Relu6',
+  elu: 'Elu',
+  sigmoid: 'Sigmoid',
+  leakyrelu: 'LeakyRelu',
+  prelu: 'Prelu',
+};
+
+export type Activation = keyof typeof ACTIVATION_KERNELS;
+
+export interface EpilogueOptions {
+  /** Added to the result, to which it must broadcast. A vector has one number for each channel. */
+  bias?: TensorInput;
+  activation?: Activation;
+  /** The slopes of 'prelu' below zero. They broadcast as `bias` does. */
+  preluActivationWeights?: TensorInput;
+  /** The slope of 'leakyrelu' below zero: 0.2, unless given. */
+  leakyreluAlpha?: number;
+}
+
+export interface EpilogueInputs<T = Tensor> {
+  readonly bias?: T;
+  readonly preluActivationWeights?: T;
+}
+
+export interface EpilogueAttrs {
+  readonly activation: Activation;
+  readonly leakyreluAlpha: number;
+}
+
+export const epilogueSlots = { bias: optional(slot.float), preluActivationWeights: optional(slot.float) };
+
+export const epilogueAttrs = {
+  activation: attr.oneOf(Object.keys(ACTIVATION_KERNELS) as Activation[]).default('linear'),
+  leakyreluAlpha: attr.float().default(0.2),
+};
+
+/** The shape in which a bias or slopes broadcast: a vector lies along the channels, wherever those are. */
+export function alignedShape({ shape }: TensorSpec, channelsFirst: boolean): Shape {
+  return channelsFirst && shape.length === 1 ? [shape[0], 1, 1] : shape;
+}
+
+function checkOperand(name: string, operand: TensorSpec, shape: Shape, channelsFirst: boolean): void {
+  const aligned = alignedShape(operand, channelsFirst);
+  const added = shape.length - aligned.length;
+  if (added < 0 || aligned.some((size, axis) => size !== 1 && size !== shape[axis + added])) {
+    fail(`${name} has shape [${operand.shape}], which does not broadcast to the result's, [${shape}]`);
+  }
+}
+
+/** Checks the epilogue of a result of this shape. */
+export function inferEpilogue(
+  shape: Shape,
+  { bias, preluActivationWeights: slopes }: EpilogueInputs<TensorSpec>,
+  { activation }: EpilogueAttrs,
+  channelsFirst: boolean,
+): TensorSpec {
+  if (bias) checkOperand('bias', bias, shape, channelsFirst);
+  if (activation === 'prelu') {
+    const name = 'preluActivationWeights';
+    checkOperand(name, slopes ?? fail(`the activation "prelu" needs ${name}`), shape, channelsFirst);
+  }
+  return { shape, dtype: 'float32' };
+}
+
+/** The epilogue as ops of its own. */
+export function applyEpilogue(
+  sums: Tensor,
+  { bias, preluActivationWeights }: EpilogueInputs,
+  { activation, leakyreluAlpha }: EpilogueAttrs,
+  channelsFirst: boolean,
+): Tensor {
+  const aligned = (x: Tensor): Tensor =>
+    channelsFirst ? run('Reshape', { x }, { shape: alignedShape(x, true) }) : x;
+  const x = bias ? run('Add', { a: sums, b: aligned(bias) }) : sums;
+  const kernel = ACTIVATION_KERNELS[activation];
+  if (activation === 'prelu') return run(kernel, { x, alpha: aligned(preluActivationWeights as Tensor) });
+  return kernel ? run(kernel, { x }, activation === 'leakyrelu' ? { alpha: leakyreluAlpha } : {}) : x;
+}

@@ -1,0 +1,108 @@
+// Pools in two and three dimensions, and their gradients. Imports no op: see lowering.ts.
+import { attr } from '../../definition/attr';
+import { defineOp, type OpDefinition } from '../../definition/define-op';
+import { oneOutput, optional, slot, taking, type Taking } from '../../definition/slots';
+import type { Tensor, TensorSpec } from '../../tensor/tensor';
+import { run } from '../lowering';
+import {
+  checkOutputShape,
+  outputShapeOf,
+  type PerAxis,
+  perAxis,
+  slide,
+  type SlidingAttrs,
+  slidingAttrs,
+  type SlidingAttrTable,
+} from './sliding';
+
+export type PoolAttrs = SlidingAttrs & { readonly filterSize: PerAxis };
+type PoolAttrTable = SlidingAttrTable & { filterSize: typeof perAxis };
+type Member<Inputs extends string> = OpDefinition<Record<Inputs, Taking>, typeof oneOutput, PoolAttrTable>;
+
+export interface PoolingFamily {
+  readonly max: Member<'x'>;
+  readonly avg: Member<'x'>;
+  readonly maxGrad: Member<'dy' | 'input' | 'output'>;
+  readonly avgGrad: Member<'dy' | 'input'>;
+}
+
+export const ordered = taking('float32', 'int32');
+
+export function poolAttrs(rank: number): PoolAttrTable {
+  return { ...slidingAttrs(rank), filterSize: perAxis };
+}
+
+export function inferPool({ x }: { x: TensorSpec }, attrs: PoolAttrs): TensorSpec {
+  return { shape: outputShapeOf(slide(x.shape, attrs.filterSize, attrs)), dtype: x.dtype };
+}
+
+function inferPoolGrad({ dy, input }: Record<'dy' | 'input', TensorSpec>, attrs: PoolAttrs): TensorSpec {
+  checkOutputShape(slide(input.shape, attrs.filterSize, attrs), input.shape, dy.shape);
+  return { shape: input.shape, dtype: 'float32' };
+}
+
+export const WindowArgMax = defineOp({
+  name: 'WindowArgMax',
+  doc: 'Where the first largest number of each window lies, after the filter is added; -1 if it has none.',
+  inputs: { x: ordered, filter: optional(slot.float) },
+  outputs: oneOutput,
+  attrs: {
+    ...poolAttrs(2),
+    dataFormat: attr.oneOf<string>(['NHWC', 'NCHW', 'NDHWC', 'NCDHW']).default('NHWC'),
+    within: attr.oneOf(['batch', 'image', 'filter'], 'What the row-major position counts through.'),
+  },
+  infer: (inputs, attrs) => ({ shape: inferPool(inputs, attrs).shape, dtype: 'int32' }),
+  gradient: {},
+});
+
+/** The elements at row-major positions, and 0 at -1. */
+function takeFlat(x: Tensor, positions: Tensor): Tensor {
+  const padded = run('PadV2', { x: run('Reshape', { x }, { shape: [x.size] }) }, { paddings: [[1, 0]] });
+  const one = run('Fill', {}, { shape: [], value: 1, dtype: 'int32' });
+  return run('GatherV2', { x: padded, indices: run('Add', { a: positions, b: one }) }, { axis: 0 });
+}
+
+function poolingFamily(rank: number, suffix: string): PoolingFamily {
+  const shared = { outputs: oneOutput, attrs: poolAttrs(rank) };
+  const family: PoolingFamily = {
+    max: defineOp({
+      ...shared,
+      name: `MaxPool${suffix}`,
+      doc: 'The largest number in each window.',
+      inputs: { x: ordered },
+      infer: inferPool,
+      gradient: { x: (dy, { x, y }, attrs) => family.maxGrad.call({ dy, input: x, output: y }, attrs) },
+    }),
+    avg: defineOp({
+      ...shared,
+      name: `AvgPool${suffix}`,
+      doc: 'The mean of each window, without its padding.',
+      inputs: { x: slot.float },
+      infer: inferPool,
+      gradient: { x: (dy, { x }, attrs) => family.avgGrad.call({ dy, input: x }, attrs) },
+    }),
+    maxGrad: defineOp({
+      ...shared,
+      name: `MaxPool${suffix}Grad`,
+      doc: 'Gives the gradient of each window to its first largest number.',
+      inputs: { dy: slot.float, input: ordered, output: ordered },
+      infer: inferPoolGrad,
+      gradient: {
+        dy: (ddx, { input }, attrs) =>
+          takeFlat(ddx, WindowArgMax.call({ x: input }, { ...attrs, within: 'batch' })),
+      },
+    }),
+    avgGrad: defineOp({
+      ...shared,
+      name: `AvgPool${suffix}Grad`,
+      doc: 'Shares the gradient of each window among its elements.',
+      inputs: { dy: slot.float, input: slot.float },
+      infer: inferPoolGrad,
+      gradient: { dy: (x, _, attrs) => family.avg.call({ x }, attrs) },
+    }),
+  };
+  return family;
+}
+
+export const pool2dFamily = poolingFamily(2, '');
+export const pool3dFamily = poolingFamily(3, '3D');

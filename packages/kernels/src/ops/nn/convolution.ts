@@ -1,0 +1,74 @@
+import { reshape, type Tensor, type TensorSpec } from '@isotensor/core';
+import { type Sliding, sizeFromShape } from '@isotensor/core/backend';
+import { float, fold } from '../../language';
+import { param, portable, restrided, viewOf } from '../../portable';
+import { type Epilogue, scheduled } from '../../schedules';
+import { epilogueParam, NO_EPILOGUE } from '../linalg/epilogue';
+import { convert } from '../cast';
+import { axesOf, floats, gridOf, toWindow } from './layout';
+import { convolveByPatches, filterGradientByPatches, inputGradientByPatches } from './patches';
+import { axesParam, elements, partsOf, sumOver } from './walk';
+
+type Step = (a: Tensor, b: Tensor, sliding: Sliding, output: TensorSpec) => Tensor;
+
+/** How one kind of convolution is computed, with channels last. */
+export interface Convolver {
+  forward(x: Tensor, filter: Tensor, sliding: Sliding, output: TensorSpec, epilogue: Epilogue): Tensor;
+  /** From `dy` and the filter. */
+  toInput: Step;
+  /** From `x` and `dy`. */
+  toFilter: Step;
+}
+
+const direct = portable(
+  'conv2d',
+  { x: param.floatTensor, filter: param.floatTensor, axes: axesParam, epilogue: epilogueParam },
+  ({ x, filter, axes, epilogue }, { at }) => {
+    const [item, window, channel] = partsOf(at);
+    const sum = sumOver(elements, axes, window, (place, taps) =>
+      fold(x.shape[3], float(0), (partial, k) =>
+        x.at(item, ...place, k).mulAdd(filter.at(...taps, k, channel), partial),
+      ),
+    );
+    return epilogue(sum, channel);
+  },
+);
+
+const solveConv2d = scheduled('conv2d', ({ x, filter, window, epilogue }, output) =>
+  direct(output, { x, filter, axes: axesOf(window), epilogue }, gridOf(window)),
+);
+
+/** The filter with its taps in reverse, and its input and output channels swapped. */
+function flipped(filter: Tensor, { axes, inChannels, outChannels }: Sliding): Tensor {
+  const taps = axes.map((axis) => axis.taps);
+  const [count, tapSize] = [sizeFromShape(taps), inChannels * outChannels];
+  const shape = [count, outChannels, inChannels];
+  const view = restrided(viewOf(filter), shape, [-tapSize, 1, outChannels], (count - 1) * tapSize);
+  return reshape(convert(floats(...shape), [view]), [...taps, outChannels, inChannels]);
+}
+
+/** At stride 1, the convolution that takes `dy` back to the input with the flipped filter. */
+function reversed({ batch, inChannels, outChannels, axes }: Sliding): Sliding {
+  const back = axes.map((axis) => ({
+    ...axis,
+    input: axis.output,
+    output: axis.input,
+    padding: (axis.taps - 1) * axis.dilation - axis.padding,
+  }));
+  return { batch, inChannels: outChannels, outChannels: inChannels, axes: back, channelsFirst: false };
+}
+
+/** Convolutions that mix all channels. Only those of images are fused, so only they get an epilogue. */
+export const dense: Convolver = {
+  forward: (x, filter, sliding, output, epilogue) =>
+    sliding.axes.length === 2
+      ? solveConv2d({ x, filter, window: toWindow(sliding), epilogue }, output)
+      : convolveByPatches(x, filter, sliding, output),
+  toInput(dy, filter, sliding, output) {
+    const back = reversed(sliding);
+    return back.axes.every(({ stride, padding }) => stride === 1 && padding >= 0)
+      ? dense.forward(dy, flipped(filter, sliding), back, output, NO_EPILOGUE)
+      : inputGradientByPatches(dy, filter, sliding, output);
+  },
+  toFilter: filterGradientByPatches,
+};
