@@ -1,3 +1,14 @@
 import type { Kernel } from '../../kernel';
+import { argExtremeKernels } from './arg-extreme';
+import { normalizationKernels } from './normalization';
+import { reduceKernels } from './reduce';
+import { scanKernels } from './scan';
+import { softmaxKernels } from './softmax';
 
-export const reductionKernels: Kernel[] = [];
+export const reductionKernels: Kernel[] = [
+  ...argExtremeKernels,
+  ...normalizationKernels,
+  ...reduceKernels,
+  ...scanKernels,
+  ...softmaxKernels,
+];

@@ -1,0 +1,80 @@
+// Makes the definition and the public function of a reduction at once. Imports no op: see lowering.ts.
+import { attr } from '../../definition/attr';
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, type Taking } from '../../definition/slots';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import type { DataType } from '../../tensor/dtype';
+import { type TensorInput, toTensor } from '../../tensor/make';
+import { reducedShape, resolveAxes } from '../../tensor/shape';
+import type { Tensor } from '../../tensor/tensor';
+import { withDataType } from '../broadcasting';
+import { run } from '../lowering';
+
+/** One axis or several, counted from either end. None means all of them. */
+export type Axes = number | readonly number[] | null;
+
+export type ReductionOp = <T extends Tensor>(x: TensorInput, axis?: Axes, keepDims?: boolean) => T;
+
+/** In the rules, `dy`, `y` and what `complex` and `decompose` give have a size of 1 along `axes`. */
+interface Reduction {
+  kernel: string;
+  takes: Taking;
+  /** The result's dtype from that of `x`, which it keeps unless this is given. */
+  gives?: (dtype: DataType) => DataType;
+  /** The attribute that holds the axes. */
+  axesAttr?: string;
+  /** Without one, the flow is blocked. */
+  gradient?: (dy: Tensor, x: Tensor, axes: number[], y: Tensor) => Tensor;
+  complex?: (z: Tensor, axes: number[]) => Tensor;
+  decompose?: (x: Tensor, axes: number[]) => Tensor;
+}
+
+export const countBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : dtype);
+
+/** An argument that must be real, as float32. */
+export function toFloat(value: TensorInput, name: string): Tensor {
+  const x = toTensor(value, name, 'float32');
+  if (x.dtype === 'complex64' || x.dtype === 'string') fail(`${name} must be real, but is ${x.dtype}`);
+  return withDataType(x, 'float32');
+}
+
+export function reductionOp(name: string, reduction: Reduction): ReductionOp {
+  const { kernel, takes, gives, axesAttr = 'axis', gradient, complex, decompose } = reduction;
+  type Attrs = Record<string, unknown>;
+  const axesOf = (rank: number, attrs: Attrs): number[] => resolveAxes(attrs[axesAttr] as Axes, rank);
+  const lowered = (rule: Reduction['complex']) =>
+    rule &&
+    (({ x }: { x: Tensor }, attrs: Attrs): Tensor => {
+      const axes = axesOf(x.rank, attrs);
+      return run('Reshape', { x: rule(x, axes) }, { shape: reducedShape(x.shape, axes, !!attrs.keepDims) });
+    });
+
+  const definition = defineOp({
+    name: kernel,
+    doc: `${name} along some axes.`,
+    inputs: { x: takes },
+    outputs: oneOutput,
+    attrs: { [axesAttr]: attr.intOrInts().optional(), keepDims: attr.bool().default(false) },
+    infer: ({ x: { shape, dtype } }, attrs) => ({
+      shape: reducedShape(shape, axesOf(shape.length, attrs), !!attrs.keepDims),
+      dtype: gives ? gives(dtype) : dtype,
+    }),
+    complex: lowered(complex),
+    decompose: lowered(decompose),
+    gradient: !gradient
+      ? {}
+      : {
+          x(dy, { x, y }, attrs) {
+            const axes = axesOf(x.rank, attrs);
+            const shape = reducedShape(x.shape, axes, true);
+            return gradient(run('Reshape', { x: dy }, { shape }), x, axes, run('Reshape', { x: y }, { shape }));
+          },
+        },
+  });
+  const plainAs = takes.dtypes.length === 1 ? 'bool' : undefined;
+  return publicOp(name, <T extends Tensor>(x: TensorInput, axis?: Axes, keepDims = false): T => {
+    const attrs = { [axesAttr]: axis, keepDims };
+    return definition.call({ x: toTensor(x, 'x', plainAs) }, attrs) as T;
+  });
+}

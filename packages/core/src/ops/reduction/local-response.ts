@@ -1,0 +1,80 @@
+import { attr } from '../../definition/attr';
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, slot } from '../../definition/slots';
+import type { AttrValues } from '../../definition/types';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import type { TensorInput } from '../../tensor/make';
+import { sameShape } from '../../tensor/shape';
+import type { Tensor, Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import { add, div, mul, pow, square } from '../elementwise';
+import { toFloat } from './factories';
+
+const attrs = {
+  depthRadius: attr.int().default(5).atLeast(0),
+  bias: attr.float().default(1),
+  alpha: attr.float().default(1),
+  beta: attr.float().default(0.5),
+};
+
+function images({ x }: { x: TensorSpec }): TensorSpec {
+  return [3, 4].includes(x.shape.length) ? x : fail(`x must have rank 3 or 4, but has shape [${x.shape}]`);
+}
+
+export const NearbyChannelSum = defineOp({
+  name: 'NearbyChannelSum',
+  doc: 'For each channel, the sum of those that are at most depthRadius away.',
+  inputs: { x: slot.float },
+  outputs: oneOutput,
+  attrs: { depthRadius: attrs.depthRadius },
+  infer: images,
+  gradient: { x: (dy, _, { depthRadius }): Tensor => nearbySum(dy, depthRadius) },
+});
+
+function nearbySum(x: Tensor, depthRadius: number): Tensor {
+  return NearbyChannelSum.call({ x }, { depthRadius });
+}
+
+function energy(x: Tensor, { depthRadius, bias, alpha }: AttrValues<typeof attrs>): Tensor {
+  return add(mul(nearbySum(square(x), depthRadius), alpha), bias);
+}
+
+const LRNGrad = defineOp({
+  name: 'LRNGrad',
+  doc: 'The gradient of LRN.',
+  inputs: { x: slot.float, y: slot.float, dy: slot.float },
+  outputs: { dx: {} },
+  attrs,
+  infer({ x, y, dy }) {
+    if (![y, dy].every(({ shape }) => sameShape(shape, x.shape))) fail('x, y and dy must have one shape');
+    return images({ x });
+  },
+  decompose({ x, y, dy }, options): Tensor {
+    const { depthRadius, alpha, beta } = options;
+    const base = energy(x, options);
+    const viaNeighbours = mul(x, nearbySum(div(mul(dy, y), base), depthRadius));
+    return add(mul(dy, pow(base, -beta)), mul(viaNeighbours, -2 * alpha * beta));
+  },
+});
+
+const LRN = defineOp({
+  name: 'LRN',
+  doc: 'Damps each channel by the energy of those around it.',
+  inputs: { x: slot.float },
+  outputs: oneOutput,
+  attrs,
+  infer: images,
+  decompose: ({ x }, options): Tensor => mul(x, pow(energy(x, options), -options.beta)),
+  gradient: { x: (dy, { x, y }, options): Tensor => LRNGrad.call({ x, y, dy }, options) },
+});
+
+/**
+ * Divides each channel of an image, or of a batch of them, by `(bias + alpha * s) ** beta`, where `s` is the
+ * sum of the squares of the channels that are at most `depthRadius` away.
+ * @example localResponseNormalization([[[3, 4]]], 1, 0).print(); // [[[0.6, 0.8]]]
+ */
+export const localResponseNormalization = publicOp(
+  'localResponseNormalization',
+  <T extends Tensor3D | Tensor4D>(x: TensorInput<T>, depthRadius = 5, bias = 1, alpha = 1, beta = 0.5): T =>
+    LRN.call({ x: toFloat(x, 'x') }, { depthRadius, bias, alpha, beta }) as T,
+);

@@ -1,0 +1,143 @@
+import { attr } from '../../definition/attr';
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, optional, slot } from '../../definition/slots';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import type { TensorInput } from '../../tensor/make';
+import type { Rank } from '../../tensor/rank';
+import { resolveAxes, sameShape, type Shape } from '../../tensor/shape';
+import type { Tensor, Tensor1D, TensorSpec } from '../../tensor/tensor';
+import { add, mul, rsqrt, sub } from '../elementwise';
+import { reshape } from '../views';
+import { type Axes, toFloat } from './factories';
+import { moments } from './statistics';
+
+function checkBroadcasts(name: string, shape: Shape | undefined, target: Shape): void {
+  if (shape?.some((size, axis) => size !== target[axis + target.length - shape.length] && size !== 1)) {
+    fail(`${name} of shape [${shape}] does not broadcast to x of shape [${target}]`);
+  }
+  if (shape && shape.length > target.length) fail(`${name} [${shape}] has more axes than x [${target}]`);
+}
+
+function optionalFloat(value: TensorInput | null | undefined, name: string): Tensor | undefined {
+  return value == null ? undefined : toFloat(value, name);
+}
+
+const affine = { scale: optional(slot.float), offset: optional(slot.float) };
+
+export const FusedBatchNorm = defineOp({
+  name: 'FusedBatchNorm',
+  doc: 'Standardises by a given mean and variance, then scales and offsets.',
+  inputs: { x: slot.float, ...affine, mean: slot.float, variance: slot.float },
+  outputs: oneOutput,
+  attrs: { varianceEpsilon: attr.float().default(0.001) },
+  infer({ x, scale, offset, mean, variance }) {
+    checkBroadcasts('mean', mean.shape, x.shape);
+    checkBroadcasts('variance', variance.shape, x.shape);
+    checkBroadcasts('scale', scale?.shape, x.shape);
+    checkBroadcasts('offset', offset?.shape, x.shape);
+    return x;
+  },
+  decompose({ x, scale, offset, mean, variance }, { varianceEpsilon }): Tensor {
+    const factor = rsqrt(add(variance, varianceEpsilon));
+    const scaled = mul(sub(x, mean), scale ? mul(factor, scale) : factor);
+    return offset ? add(scaled, offset) : scaled;
+  },
+});
+
+type Statistic<R extends Rank> = TensorInput<Tensor<R> | Tensor1D>;
+
+type BatchNorm<Ranks extends Rank> = <R extends Ranks>(
+  x: TensorInput<Tensor<R>>,
+  mean: Statistic<R>,
+  variance: Statistic<R>,
+  offset?: Statistic<R> | null,
+  scale?: Statistic<R> | null,
+  varianceEpsilon?: number,
+) => Tensor<R>;
+
+function batchNormOfRank<Ranks extends Rank>(rank?: number): BatchNorm<Ranks> {
+  const normalize: BatchNorm<Rank> = (x, mean, variance, offset, scale, varianceEpsilon) => {
+    const inputs = {
+      x: toFloat(x, 'x'),
+      mean: toFloat(mean, 'mean'),
+      variance: toFloat(variance, 'variance'),
+      offset: optionalFloat(offset, 'offset'),
+      scale: optionalFloat(scale, 'scale'),
+    };
+    if (rank && inputs.x.rank !== rank) fail(`x must have rank ${rank}, but has shape [${inputs.x.shape}]`);
+    return FusedBatchNorm.call(inputs, { varianceEpsilon }) as never;
+  };
+  return publicOp(rank ? `batchNorm${rank}d` : 'batchNorm', normalize);
+}
+
+/**
+ * `(x - mean) / sqrt(variance + varianceEpsilon) * scale + offset`. The others broadcast to `x`, so vectors
+ * hold a value for each channel. `varianceEpsilon` is 0.001 unless given.
+ * @example batchNorm([[3, 10]], [1, 4], [4, 9], undefined, undefined, 0).print(); // [[1, 2]]
+ */
+export const batchNorm = batchNormOfRank<Rank>();
+
+/**
+ * As `batchNorm`, for rank 2.
+ * @example batchNorm2d([[3]], [1], [4], [10], [2], 0).print(); // [[12]]
+ */
+export const batchNorm2d = batchNormOfRank<Rank.R2>(2);
+
+/**
+ * As `batchNorm`, for rank 3.
+ * @example batchNorm3d([[[3]]], [1], [4], [10], [2], 0).print(); // [[[12]]]
+ */
+export const batchNorm3d = batchNormOfRank<Rank.R3>(3);
+
+/**
+ * As `batchNorm`, for rank 4.
+ * @example batchNorm4d([[[[3]]]], [1], [4], [10], [2], 0).print(); // [[[[12]]]]
+ */
+export const batchNorm4d = batchNormOfRank<Rank.R4>(4);
+
+/** A parameter with the sizes of the normalised axes lies along them. Any other just broadcasts. */
+function laidAlong(axes: number[], x: TensorSpec, { shape }: TensorSpec): Shape {
+  const sizes = axes.map((axis) => x.shape[axis]);
+  return sameShape(shape, sizes) ? x.shape.map((size, axis) => (axes.includes(axis) ? size : 1)) : shape;
+}
+
+export const LayerNorm = defineOp({
+  name: 'LayerNorm',
+  doc: 'Standardises along some axes, then scales and offsets.',
+  inputs: { x: slot.float, ...affine },
+  outputs: oneOutput,
+  attrs: { axis: attr.intOrInts().default(-1), epsilon: attr.float().default(1e-5).atLeast(0) },
+  infer({ x, scale, offset }, { axis }) {
+    const axes = resolveAxes(axis, x.shape.length);
+    checkBroadcasts('scale', scale && laidAlong(axes, x, scale), x.shape);
+    checkBroadcasts('offset', offset && laidAlong(axes, x, offset), x.shape);
+    return x;
+  },
+  decompose({ x, scale, offset }, { axis, epsilon }): Tensor {
+    const axes = resolveAxes(axis, x.rank);
+    const [shift, factor] = [offset, scale].map((each) => each && reshape(each, laidAlong(axes, x, each)));
+    const { mean, variance } = moments(x, axes, true);
+    return batchNorm(x, mean, variance, shift, factor, epsilon);
+  },
+});
+
+/**
+ * Brings `x` to a mean of 0 and a variance of 1 along some axes, then multiplies by `scale` and adds
+ * `offset`. These have the sizes of those axes, or else broadcast to `x`.
+ * @example layerNorm([[1, 3]], [2, 2], [10, 10], -1, 0).print(); // [[8, 12]]
+ */
+export const layerNorm = publicOp(
+  'layerNorm',
+  <T extends Tensor>(
+    x: TensorInput<T>,
+    scale?: TensorInput | null,
+    offset?: TensorInput | null,
+    axis: Axes = -1,
+    epsilon = 1e-5,
+  ): T =>
+    LayerNorm.call(
+      { x: toFloat(x, 'x'), scale: optionalFloat(scale, 'scale'), offset: optionalFloat(offset, 'offset') },
+      { axis, epsilon },
+    ) as T,
+);

@@ -1,0 +1,104 @@
+import { slot } from '../../definition/slots';
+import { sizeFromShape } from '../../tensor/shape';
+import type { Tensor } from '../../tensor/tensor';
+import { withDataType } from '../broadcasting';
+import { complex, imag, real } from '../complex';
+import { add, div, equal, exp, isFinite, log, mul, sub, where } from '../elementwise';
+import { broadcastTo } from '../movement';
+import { countBools, reductionOp, type ReductionOp } from './factories';
+import { complexProduct, productOfOthers } from './products';
+
+/**
+ * The sum along some axes, or along all. Bools are counted, and int32 wraps.
+ * @example sum([[1, 2], [3, 4]], 1).print(); // [3, 7]
+ */
+export const sum: ReductionOp = reductionOp('sum', {
+  kernel: 'Sum',
+  takes: slot.numeric,
+  gives: countBools,
+  gradient: (dy, x) => broadcastTo(dy, x.shape),
+  complex: (z, axes) => complex(sum(real(z), axes), sum(imag(z), axes)),
+});
+
+/**
+ * The mean along some axes, or along all. That of integers is float32, and that of nothing is NaN.
+ * @example mean([[1, 2], [3, 4]], 0).print(); // [2, 3]
+ */
+export const mean: ReductionOp = reductionOp('mean', {
+  kernel: 'Mean',
+  takes: slot.numeric,
+  gives: (dtype) => (dtype === 'complex64' ? dtype : 'float32'),
+  gradient: (dy, x, axes) => broadcastTo(div(dy, sizeFromShape(axes.map((axis) => x.shape[axis]))), x.shape),
+  complex: (z, axes) => complex(mean(real(z), axes), mean(imag(z), axes)),
+});
+
+/**
+ * The product along some axes, or along all.
+ * @example prod([[1, 2], [3, 4]], 1).print(); // [2, 12]
+ */
+export const prod: ReductionOp = reductionOp('prod', {
+  kernel: 'Prod',
+  takes: slot.numeric,
+  gives: countBools,
+  gradient: (dy, x, axes) => mul(dy, productOfOthers(withDataType(x, 'float32'), axes)),
+  complex: (z, axes) => axes.reduce(complexProduct, z),
+});
+
+function shareAmongTies(dy: Tensor, x: Tensor, axes: number[], y: Tensor): Tensor {
+  const ties = withDataType(equal(x, y), 'float32');
+  return mul(ties, div(dy, sum(ties, axes, true)));
+}
+
+/**
+ * The greatest element along some axes, or along all. NaN passes through. Ties share the gradient.
+ * @example max([[1, 4], [3, 2]], 1).print(); // [4, 3]
+ */
+export const max: ReductionOp = reductionOp('max', {
+  kernel: 'Max',
+  takes: slot.real,
+  axesAttr: 'reductionIndices',
+  gradient: shareAmongTies,
+});
+
+/**
+ * The least element along some axes, or along all. NaN passes through. Ties share the gradient.
+ * @example min([[1, 4], [3, 2]], 1).print(); // [1, 2]
+ */
+export const min: ReductionOp = reductionOp('min', {
+  kernel: 'Min',
+  takes: slot.real,
+  gradient: shareAmongTies,
+});
+
+/**
+ * Whether all elements along some axes, or along all, are true.
+ * @example all([[true, false], [true, true]], 1).print(); // [false, true]
+ */
+export const all: ReductionOp = reductionOp('all', { kernel: 'All', takes: slot.bool });
+
+/**
+ * Whether any element along some axes, or along all, is true.
+ * @example any([[true, false], [false, false]], 1).print(); // [true, false]
+ */
+export const any: ReductionOp = reductionOp('any', { kernel: 'Any', takes: slot.bool });
+
+/**
+ * `log(sum(exp(x)))` along some axes, or along all, without overflow.
+ * @example logSumExp([1000, 1000]).print(); // 1000.6932
+ */
+export const logSumExp: ReductionOp = reductionOp('logSumExp', {
+  kernel: 'LogSumExp',
+  takes: slot.real,
+  gives: () => 'float32',
+  decompose(x, axes) {
+    const values = withDataType(x, 'float32');
+    const greatest = max(values, axes, true);
+    const shift = where(isFinite(greatest), greatest, 0);
+    return add(log(sum(exp(sub(values, shift)), axes, true)), shift);
+  },
+  gradient(dy, x, axes, y) {
+    // The weights would sum to 1 but for the rounding of `y`, which is coarse where `y` is large.
+    const weights = exp(sub(x, y));
+    return mul(weights, div(dy, sum(weights, axes, true)));
+  },
+});
