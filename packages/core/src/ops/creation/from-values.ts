@@ -106,6 +106,20 @@ export const tensor5d = ofRank<Rank.R5>(5);
 export const tensor6d = ofRank<Rank.R6>(6);
 
 /**
+ * A tensor whose elements come from calls of a function, in row-major order.
+ * @example rand([2], () => 7).print(); // [7, 7]
+ */
+export const rand = publicOp(
+  'rand',
+  <R extends Rank>(shape: Readonly<ShapeMap[R]>, randFunction: () => number, dtype?: DataType): Tensor<R> => {
+    checkShape(shape);
+    if (typeof randFunction !== 'function') fail(`expected a function, but found ${describeValue(randFunction)}`);
+    const values = Array.from({ length: sizeFromShape(shape) }, () => randFunction());
+    return build(values, shape, dtype ?? 'float32') as Tensor<R>;
+  },
+);
+
+/**
  * A tensor whose value `assign` can replace. No `tidy` disposes it.
  * @example
  * const weights = variable(tensor([1, 2]));

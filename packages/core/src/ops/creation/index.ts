@@ -1,5 +1,6 @@
 export { fill, ones, zeros } from './fill';
 export {
+  rand,
   scalar,
   tensor,
   tensor1d,
@@ -10,3 +11,5 @@ export {
   tensor6d,
   variable,
 } from './from-values';
+export { diag, eye, meshgrid, oneHot } from './patterns';
+export { linspace, range } from './sequences';

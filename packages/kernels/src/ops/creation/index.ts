@@ -1,4 +1,5 @@
 import type { Kernel } from '../../kernel';
 import { fillKernel } from './fill';
+import { sequenceKernels } from './sequences';
 
-export const creationKernels: Kernel[] = [fillKernel];
+export const creationKernels: Kernel[] = [fillKernel, ...sequenceKernels];
