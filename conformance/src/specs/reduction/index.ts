@@ -1,4 +1,14 @@
 import type { Spec } from '../../authoring';
-import { sumSpecs } from './sum';
+import { normalizationSpecs } from './normalization';
+import { reduceSpecs } from './reduce';
+import { scanSpecs } from './scan';
+import { softmaxSpecs } from './softmax';
+import { statisticsSpecs } from './statistics';
 
-export const reductionSpecs: Spec[] = [...sumSpecs];
+export const reductionSpecs: Spec[] = [
+  ...reduceSpecs,
+  ...scanSpecs,
+  ...softmaxSpecs,
+  ...statisticsSpecs,
+  ...normalizationSpecs,
+];

@@ -1,1 +1,2 @@
-export {};
+export * as losses from './namespace';
+export { Reduction } from './weighting';

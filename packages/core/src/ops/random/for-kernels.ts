@@ -1,1 +1,2 @@
-export {};
+export { Multinomial } from './choices';
+export { RandomGamma, RandomNormal, RandomUniform, TruncatedNormal } from './distributions';

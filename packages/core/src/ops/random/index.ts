@@ -1,1 +1,9 @@
-export {};
+export { dropout, multinomial } from './choices';
+export {
+  randomGamma,
+  randomNormal,
+  randomStandardNormal,
+  randomUniform,
+  randomUniformInt,
+  truncatedNormal,
+} from './distributions';

@@ -1,3 +1,5 @@
 import type { Kernel } from '../../kernel';
+import { distributionKernels } from './distributions';
+import { multinomialKernel } from './multinomial';
 
-export const randomKernels: Kernel[] = [];
+export const randomKernels: Kernel[] = [...distributionKernels, multinomialKernel];

@@ -1,0 +1,11 @@
+export {
+  absoluteDifference,
+  cosineDistance,
+  hingeLoss,
+  huberLoss,
+  logLoss,
+  meanSquaredError,
+  sigmoidCrossEntropy,
+  softmaxCrossEntropy,
+} from './objectives';
+export { computeWeightedLoss } from './weighting';
