@@ -42,7 +42,13 @@ export const normalizationSpecs: Spec[] = [
       const parameter = (): NdArray | undefined =>
         draw.optional(draw.tensor(draw.bool(0.75) ? sizes : draw.broadcastable(shape)));
       const epsilon = draw.float(0.01, 0.5);
-      return [draw.tensor(shape), parameter(), parameter(), axis, draw.forGradient ? epsilon : draw.optional(epsilon)];
+      return [
+        draw.tensor(shape),
+        parameter(),
+        parameter(),
+        axis,
+        draw.forGradient ? epsilon : draw.optional(epsilon),
+      ];
     },
     reference: (x, scale = filled([]), offset = filled([], 'float32', 0), axis = -1, epsilon = 1e-5) => {
       const isNormalised = (_: number, each: number): boolean => axesOf(axis, x.rank).includes(each);
@@ -53,9 +59,10 @@ export const normalizationSpecs: Spec[] = [
       );
       const deviation = perLane(x, axis, (lane) => Math.sqrt(variance(lane) + epsilon));
       const size = perLane(x, axis, (lane) => average(lane.map(Math.abs)));
-      return zip([x, perLane(x, axis, average), deviation, gain, bias], (a, m, d, g, b) => ((a - m) / d) * g + b).withScale(
-        zip([x, size, deviation, gain], (a, m, d, g) => ((Math.abs(a) + m) / d) * Math.abs(g)),
-      );
+      return zip(
+        [x, perLane(x, axis, average), deviation, gain, bias],
+        (a, m, d, g, b) => ((a - m) / d) * g + b,
+      ).withScale(zip([x, size, deviation, gain], (a, m, d, g) => ((Math.abs(a) + m) / d) * Math.abs(g)));
     },
     accuracy: ulpOf(48, 'the value and the mean magnitude, scaled'),
     edges: 'none',
@@ -77,7 +84,11 @@ export const normalizationSpecs: Spec[] = [
       build(shape, (index, offset) => {
         const [channel, channels] = [index[shape.length - 1], shape[shape.length - 1]];
         let energy = 0;
-        for (let other = Math.max(0, channel - radius); other <= channel + radius && other < channels; other++) {
+        for (
+          let other = Math.max(0, channel - radius);
+          other <= channel + radius && other < channels;
+          other++
+        ) {
           energy += values[offset + other - channel] ** 2;
         }
         return values[offset] / (bias + alpha * energy) ** beta;

@@ -1,4 +1,20 @@
-import { anyZero, array, build, buildComplex, cx, dotProduct, exact, filled, lanesOf, NdArray, pairwise, reduce, spec, sumAlong, ulpOf } from '../../authoring';
+import {
+  anyZero,
+  array,
+  build,
+  buildComplex,
+  cx,
+  dotProduct,
+  exact,
+  filled,
+  lanesOf,
+  NdArray,
+  pairwise,
+  reduce,
+  spec,
+  sumAlong,
+  ulpOf,
+} from '../../authoring';
 import type { Complex, Spec } from '../../authoring';
 import { average, factors, greatest, least, NUMBERS, REAL, reductionArgs, total } from './lanes';
 import type { Axis } from './lanes';
@@ -26,7 +42,11 @@ function product(x: NdArray, axis: Axis, keepDims?: boolean): NdArray {
   }).withScale(0, 4 * length);
 }
 
-function extreme(op: string, choose: (lane: Float64Array) => number, ofNothing: Record<string, number>): Spec {
+function extreme(
+  op: string,
+  choose: (lane: Float64Array) => number,
+  ofNothing: Record<string, number>,
+): Spec {
   return spec(op, {
     dtypes: REAL,
     args: reductionArgs,
@@ -62,7 +82,16 @@ function argExtreme(op: string, beats: (a: number, b: number) => boolean): Spec 
     reference: (x, axis) => reduce(x, axis ?? 0, false, position, 'int32'),
     accuracy: exact,
     examples: [
-      [array([[NaN, -Infinity], [NaN, Infinity], [NaN, NaN], [-0, 0], [0, -0]]), 1],
+      [
+        array([
+          [NaN, -Infinity],
+          [NaN, Infinity],
+          [NaN, NaN],
+          [-0, 0],
+          [0, -0],
+        ]),
+        1,
+      ],
       [build([9000], ([i]) => (i < 70 ? 0 : Math.sign((i % 3) - 1))), 0],
     ],
     refuses: { ...refuses, 'an empty axis': [filled([2, 0]), 1] },
@@ -122,7 +151,17 @@ export const reduceSpecs: Spec[] = [
     reference: (x, axis, keepDims) => reduce(x, axis, keepDims, logSumExp, 'float32').withScale(1),
     accuracy: ulpOf(48, 'the result, or of 1'),
     edges: 'all',
-    examples: [[array([[-Infinity, -Infinity], [900, 901], [Infinity, 2]]), 1, false]],
+    examples: [
+      [
+        array([
+          [-Infinity, -Infinity],
+          [900, 901],
+          [Infinity, 2],
+        ]),
+        1,
+        false,
+      ],
+    ],
     refuses,
   }),
 ];

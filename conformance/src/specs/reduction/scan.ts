@@ -30,7 +30,12 @@ function running<T>(
   return states;
 }
 
-function scanned(x: NdArray, how: Options, initial: number, combine: (a: number, b: number) => number): NdArray {
+function scanned(
+  x: NdArray,
+  how: Options,
+  initial: number,
+  combine: (a: number, b: number) => number,
+): NdArray {
   const values = running(x, how, initial, (state, i) => combine(state, x.values[i]));
   return new NdArray(x.shape, x.dtype === 'bool' ? 'int32' : x.dtype, values);
 }

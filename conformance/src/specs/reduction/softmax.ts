@@ -4,10 +4,17 @@ import { greatest, perLane, total } from './lanes';
 
 export function logSoftmax(x: NdArray, axis = -1): NdArray {
   const shifted = zip([x, perLane(x, axis, greatest)], (a, b) => a - b);
-  return zip([shifted, perLane(shifted, axis, (lane) => Math.log(total(lane.map(Math.exp))))], (a, b) => a - b);
+  return zip(
+    [shifted, perLane(shifted, axis, (lane) => Math.log(total(lane.map(Math.exp))))],
+    (a, b) => a - b,
+  );
 }
 
-function softmaxSpec(op: string, reference: (x: NdArray, axis?: number) => NdArray, accuracy: Accuracy): Spec {
+function softmaxSpec(
+  op: string,
+  reference: (x: NdArray, axis?: number) => NdArray,
+  accuracy: Accuracy,
+): Spec {
   return spec(op, {
     args: (draw) => {
       const x = draw.tensor(draw.shape({ minRank: 1 }));
@@ -17,7 +24,14 @@ function softmaxSpec(op: string, reference: (x: NdArray, axis?: number) => NdArr
     accuracy,
     edges: 'all',
     examples: [
-      [array([[-1000, 1000, 999], [-Infinity, 0, 1], [-3e38, -3e38, -3e38]]), 1],
+      [
+        array([
+          [-1000, 1000, 999],
+          [-Infinity, 0, 1],
+          [-3e38, -3e38, -3e38],
+        ]),
+        1,
+      ],
       [build([100_000], ([i]) => (i % 2) / 4), 0],
     ],
     refuses: { 'an axis out of range': [filled([2, 3]), 2], 'a scalar': [filled([])] },

@@ -15,8 +15,14 @@ function moments(x: NdArray, axis: Axis, keepDims?: boolean): { mean: NdArray; v
   const size = along(magnitudes(x), average);
   const spread = zip(variances, (a, b) => a + b);
   // An error in the mean adds its square to the variance, and int32 is rounded before it is centred.
-  const slack = zip([spread, size], (v, m) => v + 2 ** -17 * m * m + (x.dtype === 'int32' ? m * Math.sqrt(v) : 0));
-  return { mean: (x.imag ? ofPlanes(means[0], means[1]) : means[0]).withScale(size), variance: spread.withScale(slack) };
+  const slack = zip(
+    [spread, size],
+    (v, m) => v + 2 ** -17 * m * m + (x.dtype === 'int32' ? m * Math.sqrt(v) : 0),
+  );
+  return {
+    mean: (x.imag ? ofPlanes(means[0], means[1]) : means[0]).withScale(size),
+    variance: spread.withScale(slack),
+  };
 }
 
 type Order = number | 'euclidean' | 'fro' | undefined;
@@ -70,7 +76,13 @@ export const statisticsSpecs: Spec[] = [
     dtypes: ['float32', 'complex64'],
     args: (draw) => {
       const shape = draw.shape();
-      return [draw.tensor(shape), draw.tensor(shape), draw.float(0, 0.9), draw.int(1, 20), draw.optional(draw.bool())];
+      return [
+        draw.tensor(shape),
+        draw.tensor(shape),
+        draw.float(0, 0.9),
+        draw.int(1, 20),
+        draw.optional(draw.bool()),
+      ];
     },
     reference: (v, x, decay, step, zeroDebias = true) => {
       const share = (1 - decay) / (zeroDebias ? 1 - decay ** step : 1);

@@ -113,7 +113,8 @@ export const rand = publicOp(
   'rand',
   <R extends Rank>(shape: Readonly<ShapeMap[R]>, randFunction: () => number, dtype?: DataType): Tensor<R> => {
     checkShape(shape);
-    if (typeof randFunction !== 'function') fail(`expected a function, but found ${describeValue(randFunction)}`);
+    if (typeof randFunction !== 'function')
+      fail(`expected a function, but found ${describeValue(randFunction)}`);
     const values = Array.from({ length: sizeFromShape(shape) }, () => randFunction());
     return build(values, shape, dtype ?? 'float32') as Tensor<R>;
   },

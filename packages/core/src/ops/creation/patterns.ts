@@ -38,7 +38,10 @@ export const oneHot = publicOp(
   'oneHot',
   (indices: TensorInput, depth: number, onValue = 1, offValue = 0, dtype: DataType = 'int32'): Tensor => {
     if (depth < 2) fail(`depth must be at least 2, but is ${depth}`);
-    return OneHot.call({ indices: toTensor(indices, 'indices', 'int32') }, { depth, onValue, offValue, dtype });
+    return OneHot.call(
+      { indices: toTensor(indices, 'indices', 'int32') },
+      { depth, onValue, offValue, dtype },
+    );
   },
 );
 
@@ -53,7 +56,10 @@ export const eye = publicOp(
     checkShape(batchShape ?? []);
     const shape = [...(batchShape ?? []), numRows, depth];
     checkShape(shape);
-    const matrix = OneHot.call({ indices: range(0, numRows, 1, 'int32') }, { depth, dtype: dtype ?? 'float32' });
+    const matrix = OneHot.call(
+      { indices: range(0, numRows, 1, 'int32') },
+      { depth, dtype: dtype ?? 'float32' },
+    );
     return broadcastTo(matrix, shape) as Tensor2D;
   },
 );
@@ -67,7 +73,10 @@ const Diag = defineOp({
   decompose({ x }): Tensor {
     // In row-major order, each element of the diagonal is followed by a row's length of zeros.
     const { size, shape } = x;
-    const spaced = pad(reshape(x, [size, 1]), [[0, 0], [0, size]]);
+    const spaced = pad(reshape(x, [size, 1]), [
+      [0, 0],
+      [0, size],
+    ]);
     return reshape(slice(reshape(spaced, [spaced.size]), 0, size * size), [...shape, ...shape]);
   },
 });
@@ -87,7 +96,11 @@ const INDEXING = attr.oneOf(['xy', 'ij']);
  */
 export const meshgrid = publicOp(
   'meshgrid',
-  <T extends Tensor>(x?: TensorInput<T>, y?: TensorInput<T>, { indexing = 'xy' }: { indexing?: string } = {}): T[] => {
+  <T extends Tensor>(
+    x?: TensorInput<T>,
+    y?: TensorInput<T>,
+    { indexing = 'xy' }: { indexing?: string } = {},
+  ): T[] => {
     INDEXING.check('indexing', indexing);
     if (x === undefined) return [];
     const first = toTensor(x, 'x');

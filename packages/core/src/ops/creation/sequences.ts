@@ -6,7 +6,6 @@ import { publicOp } from '../../engine/public-op';
 import type { Tensor1D } from '../../tensor/tensor';
 import { finite } from './attributes';
 
-
 /** The default step of 1 turns round where the range runs downwards. */
 export function rangeStep(start: number, stop: number, step: number): number {
   return step === 1 && stop < start ? -1 : step;

@@ -4,7 +4,22 @@ import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
 import { sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { abs, add, equal, lessEqual, log, logicalAnd, mul, neg, relu, softplus, square, squaredDifference, sub, where } from '../elementwise';
+import {
+  abs,
+  add,
+  equal,
+  lessEqual,
+  log,
+  logicalAnd,
+  mul,
+  neg,
+  relu,
+  softplus,
+  square,
+  squaredDifference,
+  sub,
+  where,
+} from '../elementwise';
 import { toFloat } from '../reduction/factories';
 import { sum } from '../reduction/reduce';
 import { logSoftmax } from '../reduction/softmax';

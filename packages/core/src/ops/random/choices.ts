@@ -33,7 +33,12 @@ export const Multinomial = defineOp({
  */
 export const multinomial = publicOp(
   'multinomial',
-  (logits: TensorInput<Tensor1D | Tensor2D>, numSamples: number, seed?: Seed, normalized = false): Tensor1D | Tensor2D =>
+  (
+    logits: TensorInput<Tensor1D | Tensor2D>,
+    numSamples: number,
+    seed?: Seed,
+    normalized = false,
+  ): Tensor1D | Tensor2D =>
     Multinomial.call({ logits: toFloat(logits, 'logits') }, { numSamples, seed, normalized }) as Tensor1D,
 );
 

@@ -17,7 +17,11 @@ export const seedAttr = attr
   .custom<Seed>('a number or a string', (seed) => typeof seed === 'number' || typeof seed === 'string')
   .optional();
 
-const common = { shape: attr.ints(), seed: seedAttr, dtype: attr.oneOf(['float32', 'int32']).default('float32') };
+const common = {
+  shape: attr.ints(),
+  seed: seedAttr,
+  dtype: attr.oneOf(['float32', 'int32']).default('float32'),
+};
 const sampler = {
   inputs: {},
   outputs: oneOutput,
@@ -50,8 +54,13 @@ export const RandomUniform = defineOp({
  */
 export const randomUniform = publicOp(
   'randomUniform',
-  <R extends Rank>(shape: Readonly<ShapeMap[R]>, minval = 0, maxval = 1, dtype?: DataType, seed?: Seed): Tensor<R> =>
-    RandomUniform.call({}, { shape, minval, maxval, dtype, seed }) as Tensor<R>,
+  <R extends Rank>(
+    shape: Readonly<ShapeMap[R]>,
+    minval = 0,
+    maxval = 1,
+    dtype?: DataType,
+    seed?: Seed,
+  ): Tensor<R> => RandomUniform.call({}, { shape, minval, maxval, dtype, seed }) as Tensor<R>,
 );
 
 /**
@@ -68,7 +77,11 @@ type SampleType = 'float32' | 'int32';
 
 const normal = { ...sampler, attrs: { ...common, mean: finite.default(0), stdDev: finite.default(1) } };
 
-export const RandomNormal = defineOp({ ...normal, name: 'RandomNormal', doc: 'Samples of a normal distribution.' });
+export const RandomNormal = defineOp({
+  ...normal,
+  name: 'RandomNormal',
+  doc: 'Samples of a normal distribution.',
+});
 
 /**
  * Samples of a normal distribution. As int32 they are rounded.
@@ -76,8 +89,13 @@ export const RandomNormal = defineOp({ ...normal, name: 'RandomNormal', doc: 'Sa
  */
 export const randomNormal = publicOp(
   'randomNormal',
-  <R extends Rank>(shape: Readonly<ShapeMap[R]>, mean = 0, stdDev = 1, dtype?: SampleType, seed?: Seed): Tensor<R> =>
-    RandomNormal.call({}, { shape, mean, stdDev, dtype, seed }) as Tensor<R>,
+  <R extends Rank>(
+    shape: Readonly<ShapeMap[R]>,
+    mean = 0,
+    stdDev = 1,
+    dtype?: SampleType,
+    seed?: Seed,
+  ): Tensor<R> => RandomNormal.call({}, { shape, mean, stdDev, dtype, seed }) as Tensor<R>,
 );
 
 /**
@@ -102,8 +120,13 @@ export const TruncatedNormal = defineOp({
  */
 export const truncatedNormal = publicOp(
   'truncatedNormal',
-  <R extends Rank>(shape: Readonly<ShapeMap[R]>, mean = 0, stdDev = 1, dtype?: SampleType, seed?: Seed): Tensor<R> =>
-    TruncatedNormal.call({}, { shape, mean, stdDev, dtype, seed }) as Tensor<R>,
+  <R extends Rank>(
+    shape: Readonly<ShapeMap[R]>,
+    mean = 0,
+    stdDev = 1,
+    dtype?: SampleType,
+    seed?: Seed,
+  ): Tensor<R> => TruncatedNormal.call({}, { shape, mean, stdDev, dtype, seed }) as Tensor<R>,
 );
 
 export const RandomGamma = defineOp({
@@ -119,6 +142,11 @@ export const RandomGamma = defineOp({
  */
 export const randomGamma = publicOp(
   'randomGamma',
-  <R extends Rank>(shape: Readonly<ShapeMap[R]>, alpha: number, beta = 1, dtype?: SampleType, seed?: Seed): Tensor<R> =>
-    RandomGamma.call({}, { shape, alpha, beta, dtype, seed }) as Tensor<R>,
+  <R extends Rank>(
+    shape: Readonly<ShapeMap[R]>,
+    alpha: number,
+    beta = 1,
+    dtype?: SampleType,
+    seed?: Seed,
+  ): Tensor<R> => RandomGamma.call({}, { shape, alpha, beta, dtype, seed }) as Tensor<R>,
 );

@@ -68,7 +68,12 @@ export function reductionOp(name: string, reduction: Reduction): ReductionOp {
           x(dy, { x, y }, attrs) {
             const axes = axesOf(x.rank, attrs);
             const shape = reducedShape(x.shape, axes, true);
-            return gradient(run('Reshape', { x: dy }, { shape }), x, axes, run('Reshape', { x: y }, { shape }));
+            return gradient(
+              run('Reshape', { x: dy }, { shape }),
+              x,
+              axes,
+              run('Reshape', { x: y }, { shape }),
+            );
           },
         },
   });

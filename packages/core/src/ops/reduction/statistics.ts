@@ -23,7 +23,9 @@ export const moments = publicOp(
     const values = toTensor(x, 'x');
     const centre = mean(values, axis, true);
     const squares =
-      values.dtype === 'complex64' ? squaredMagnitude(sub(values, centre)) : squaredDifference(values, centre);
+      values.dtype === 'complex64'
+        ? squaredMagnitude(sub(values, centre))
+        : squaredDifference(values, centre);
     const variance = mean(squares, axis, keepDims);
     return { mean: reshape(centre, variance.shape), variance };
   },
@@ -56,7 +58,8 @@ export const norm = publicOp(
     const values = toTensor(x, 'x');
     const axes = resolveAxes(axis, values.rank);
     const given = [axis ?? []].flat().map((each) => resolveAxis(each, values.rank));
-    if (given.length > Math.min(axes.length, 2)) fail(`axis must be one or two distinct axes, but is [${axis}]`);
+    if (given.length > Math.min(axes.length, 2))
+      fail(`axis must be one or two distinct axes, but is [${axis}]`);
     const isMatrix = given.length === 2;
     if (ord == null || ord === 'euclidean' || ord === 'fro' || (ord === 2 && !isMatrix)) {
       return euclideanNorm(values, axes, keepDims);

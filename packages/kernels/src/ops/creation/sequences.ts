@@ -14,7 +14,9 @@ const spaced = portable(
   ({ first, last, step }, { at: [i], shape: [count] }) => {
     const fromLast = i.sub(count.sub(1));
     const isEarly = i.le(fromLast.neg());
-    return select(isEarly, i, fromLast).to('float32').mulAdd(step, select(isEarly, first, last));
+    return select(isEarly, i, fromLast)
+      .to('float32')
+      .mulAdd(step, select(isEarly, first, last));
   },
 );
 

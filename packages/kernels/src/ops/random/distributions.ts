@@ -1,5 +1,11 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { RandomGamma, RandomNormal, RandomUniform, sizeFromShape, TruncatedNormal } from '@isotensor/core/backend';
+import {
+  RandomGamma,
+  RandomNormal,
+  RandomUniform,
+  sizeFromShape,
+  TruncatedNormal,
+} from '@isotensor/core/backend';
 import { type Kernel, kernel } from '../../kernel';
 import { bool, float, type Float, type Int, int, local, loop, select, type Uint, when } from '../../language';
 import { cos, exp, log } from '../../math';
@@ -9,7 +15,10 @@ import { belowOne, betweenZeroAndOne, keyOf, wordsAt } from './philox';
 type Sampler = (output: TensorSpec, seed: number | string | undefined, parameters: number[]) => Tensor;
 
 /** A kernel that turns an element's random words into a float, which is rounded for any other dtype. */
-function sampler(name: string, sample: (words: (attempt?: Int) => Uint[], parameters: Float[]) => Float): Sampler {
+function sampler(
+  name: string,
+  sample: (words: (attempt?: Int) => Uint[], parameters: Float[]) => Float,
+): Sampler {
   const draw = portable(
     name,
     { key: param.ints, parameters: param.list(param.float) },
@@ -18,7 +27,8 @@ function sampler(name: string, sample: (words: (attempt?: Int) => Uint[], parame
       return dtype === 'float32' ? value : value.round();
     },
   );
-  return (output, seed, parameters) => draw(output, { key: keyOf(seed), parameters }, [sizeFromShape(output.shape)]);
+  return (output, seed, parameters) =>
+    draw(output, { key: keyOf(seed), parameters }, [sizeFromShape(output.shape)]);
 }
 
 // The product is rounded on its own, so that every device gives the same bits.
@@ -49,19 +59,34 @@ const uniformInt = portable(
 
 /** The Box-Muller transform. */
 function standardNormal([radius, angle]: Uint[]): Float {
-  return log(betweenZeroAndOne(radius)).mul(-2).sqrt().mul(cos(belowOne(angle).sub(0.5).mul(2 * Math.PI)));
+  return log(betweenZeroAndOne(radius))
+    .mul(-2)
+    .sqrt()
+    .mul(
+      cos(
+        belowOne(angle)
+          .sub(0.5)
+          .mul(2 * Math.PI),
+      ),
+    );
 }
 
-const normal = sampler('randomNormal', (words, [mean, deviation]) => standardNormal(words()).mulAdd(deviation, mean));
+const normal = sampler('randomNormal', (words, [mean, deviation]) =>
+  standardNormal(words()).mulAdd(deviation, mean),
+);
 
 /** The share of a normal distribution that lies within two standard deviations. */
 const WITHIN_TWO = 0.9544997361036416;
 /** √2 · erfinv(t) / t as a polynomial in -log(1 - t²), highest power first: a least-squares fit up to WITHIN_TWO. */
-const QUANTILE = [-6.49709051e-6, 9.16479547e-5, -2.1815478e-4, -3.27391474e-3, 0.0163226116, 0.32811839, 1.2533141];
+const QUANTILE = [
+  -6.49709051e-6, 9.16479547e-5, -2.1815478e-4, -3.27391474e-3, 0.0163226116, 0.32811839, 1.2533141,
+];
 
 // Inverting the distribution takes no retries, and leaves no threshold on which devices could part ways.
 const truncated = sampler('truncatedNormal', (words, [mean, deviation, least, greatest]) => {
-  const t = betweenZeroAndOne(words()[0]).sub(0.5).mul(2 * WITHIN_TWO);
+  const t = betweenZeroAndOne(words()[0])
+    .sub(0.5)
+    .mul(2 * WITHIN_TWO);
   const w = log(float(1).sub(t).mul(t.add(1))).neg();
   const ratio = QUANTILE.map(float).reduce((sum, coefficient) => sum.mulAdd(w, coefficient));
   return ratio.mul(t).mulAdd(deviation, mean).clamp(least, greatest);
@@ -79,7 +104,10 @@ const gamma = sampler('randomGamma', (words, [d, c, boost, scale]) => {
       const x = standardNormal(drawn);
       const root = x.mulAdd(c, 1);
       const v = root.mul(root).mul(root);
-      const bound = float(1).sub(v).add(log(v.atLeast(2 ** -126))).mulAdd(d, x.mul(x).mul(0.5));
+      const bound = float(1)
+        .sub(v)
+        .add(log(v.atLeast(2 ** -126)))
+        .mulAdd(d, x.mul(x).mul(0.5));
       const accepted = root.gt(0).and(log(betweenZeroAndOne(drawn[2])).lt(bound));
       sample.set(select(accepted, d.mul(v), d));
       pending.set(accepted.not());

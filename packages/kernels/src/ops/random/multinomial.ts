@@ -9,7 +9,12 @@ import { softmaxLines } from '../reduction/softmax';
 import { keyOf, wordsAt } from './philox';
 
 // Running sums of integers are exact. Those of floats could rise at an outcome whose weight is 0.
-const ticketsOf = elementwise('tickets', ([weight, total]) => weight.div(total).atLeast(0).mul(2 ** 30));
+const ticketsOf = elementwise('tickets', ([weight, total]) =>
+  weight
+    .div(total)
+    .atLeast(0)
+    .mul(2 ** 30),
+);
 
 /** Draws a ticket, and counts by bisection the outcomes whose tickets all come before it. */
 const drawOutcome = portable(
@@ -26,14 +31,24 @@ const drawOutcome = portable(
   },
 );
 
-export const multinomialKernel = kernel(Multinomial, ({ logits }, { numSamples, seed, normalized }, output) => {
-  const lines = linesAlong(logits, -1);
-  const { outer, length } = lines;
-  const weights = normalized ? logits : softmaxLines({ ...lines, log: false }, logits);
-  const totals = { shape: logits.shape.with(-1, 1), dtype: logits.dtype };
-  const total = reduceLines({ ...lines, x: weights, kind: 'sum' }, totals);
-  const tickets = ticketsOf({ shape: logits.shape, dtype: 'int32' }, [weights, total]);
-  const issued = scanLines({ ...lines, x: tickets, kind: 'sum', exclusive: false, reverse: false }, tickets);
-  const args = { key: keyOf(seed), issued: viewOf(issued, [outer, length]), bits: 32 - Math.clz32(length - 1) };
-  return drawOutcome(output, args, [outer, numSamples]);
-});
+export const multinomialKernel = kernel(
+  Multinomial,
+  ({ logits }, { numSamples, seed, normalized }, output) => {
+    const lines = linesAlong(logits, -1);
+    const { outer, length } = lines;
+    const weights = normalized ? logits : softmaxLines({ ...lines, log: false }, logits);
+    const totals = { shape: logits.shape.with(-1, 1), dtype: logits.dtype };
+    const total = reduceLines({ ...lines, x: weights, kind: 'sum' }, totals);
+    const tickets = ticketsOf({ shape: logits.shape, dtype: 'int32' }, [weights, total]);
+    const issued = scanLines(
+      { ...lines, x: tickets, kind: 'sum', exclusive: false, reverse: false },
+      tickets,
+    );
+    const args = {
+      key: keyOf(seed),
+      issued: viewOf(issued, [outer, length]),
+      bits: 32 - Math.clz32(length - 1),
+    };
+    return drawOutcome(output, args, [outer, numSamples]);
+  },
+);

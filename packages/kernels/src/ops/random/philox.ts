@@ -12,7 +12,12 @@ export function philox(counter: readonly Uint[], key: readonly Uint[]): Uint[] {
     const [a, b, c, d] = words;
     const [low, high] = key.map((word, i) => word.add(round * KEY_STEPS[i]));
     const [first, second] = MULTIPLIERS;
-    words = [c.mulHigh(second).xor(b).xor(low), c.mul(second), a.mulHigh(first).xor(d).xor(high), a.mul(first)];
+    words = [
+      c.mulHigh(second).xor(b).xor(low),
+      c.mul(second),
+      a.mulHigh(first).xor(d).xor(high),
+      a.mul(first),
+    ];
   }
   return words;
 }
@@ -25,7 +30,11 @@ export function wordsAt(key: readonly Int[], position: Int, attempt: Int = int(0
 
 /** One of the 2²⁴ evenly spaced floats in [0, 1). */
 export function belowOne(word: Uint): Float {
-  return word.shr(8).bitsAs('int32').to('float32').mul(2 ** -24);
+  return word
+    .shr(8)
+    .bitsAs('int32')
+    .to('float32')
+    .mul(2 ** -24);
 }
 
 /** The midpoint of one of 2²³ equal parts of (0, 1): never an end, so it has a logarithm. */

@@ -14,7 +14,13 @@ const BLOCK_BITS = 2;
 const BLOCK = 2 ** BLOCK_BITS;
 
 /** Combines the elements of a line from the `start` of a block up to, and without, `end`. */
-function accumulate(x: Input, kind: Scan['kind'], [line, start, ...lane]: Int[], end: Int, carry?: Value): Value {
+function accumulate(
+  x: Input,
+  kind: Scan['kind'],
+  [line, start, ...lane]: Int[],
+  end: Int,
+  carry?: Value,
+): Value {
   const last = x.shape[1].sub(1);
   let total = carry ?? constant(x.type, kind === 'prod' ? 1 : 0);
   for (let step = 0; step < BLOCK; step++) {
@@ -44,7 +50,13 @@ const scanBlocks = portable(
     const position = reverse ? x.shape[1].sub(1).sub(place) : place;
     const block = position.shr(BLOCK_BITS);
     const end = exclusive ? position : position.add(1);
-    return accumulate(x, kind, [line, block.shl(BLOCK_BITS), ...lane], end, carries?.at(line, block, ...lane));
+    return accumulate(
+      x,
+      kind,
+      [line, block.shl(BLOCK_BITS), ...lane],
+      end,
+      carries?.at(line, block, ...lane),
+    );
   },
 );
 

@@ -20,11 +20,16 @@ export const softmaxLines: Solver<'softmax'> = scheduled('softmax', (lines, outp
   const greatest = reduceLines({ ...lines, kind: 'max' }, single);
   const weights = shiftedExp(whole, [x, greatest]);
   const total = reduceLines({ ...lines, x: weights, kind: 'sum' }, single);
-  return view(lines.log ? logShare(whole, [x, greatest, total]) : share(whole, [weights, total]), output.shape);
+  return view(
+    lines.log ? logShare(whole, [x, greatest, total]) : share(whole, [weights, total]),
+    output.shape,
+  );
 });
 
 export const softmaxKernels: Kernel[] = [
-  kernel(Softmax, ({ logits }, { dim }, output) => softmaxLines({ ...linesAlong(logits, dim), log: false }, output)),
+  kernel(Softmax, ({ logits }, { dim }, output) =>
+    softmaxLines({ ...linesAlong(logits, dim), log: false }, output),
+  ),
   kernel(LogSoftmax, ({ logits }, { axis }, output) =>
     softmaxLines({ ...linesAlong(logits, axis), log: true }, output),
   ),
