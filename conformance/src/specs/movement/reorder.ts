@@ -122,10 +122,10 @@ export const reorderSpecs: Spec[] = [
       );
       return [draw.tensor(shape), draw.optional(axes)];
     },
-    reference: (x, axes = []) =>
+    reference: (x, axes?: readonly number[]) =>
       x.reshape(
         x.shape.filter((length, axis) =>
-          axes.length > 0 ? !axesOf(axes, x.rank).includes(axis) : length !== 1,
+          axes?.length ? !axesOf(axes, x.rank).includes(axis) : length !== 1,
         ),
       ),
     accuracy: exact,

@@ -105,7 +105,7 @@ export const sliceSpecs: Spec[] = [
         const isPlain = begin.length === 1 && draw.bool();
         return [x, isPlain ? begin[0] : begin, draw.optional(isPlain ? size[0] : size)];
       },
-      reference: (x, begin, size = []) => {
+      reference: (x, begin, size) => {
         const origin = x.shape.map((_, axis) => [begin].flat()[axis] ?? 0);
         const sizes = x.shape.map((_, axis) => [size].flat()[axis] ?? -1);
         return x.rearrange(

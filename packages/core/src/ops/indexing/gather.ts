@@ -6,10 +6,11 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape, type Shape, sizeFromShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
+import { range } from '../creation';
 import { movesData } from '../lowering';
 import { broadcastTo, stack, transpose } from '../movement';
 import { reshape } from '../views';
-import { checkIndices, positionsBelow, toIndices } from './indices';
+import { checkIndices, toIndices } from './indices';
 import { scatterND } from './scatter';
 
 /** A gather of `count` of the `length` slices of [batch, outer, length, inner], for each of the batch. */
@@ -48,7 +49,7 @@ export function gathering(x: Shape, indices: Shape, attrs: { axis: number; batch
 export function ungather(dy: Tensor, shape: Shape, indices: Tensor, axis: number, batchDims: number): Tensor {
   const { batch, outer, length, count, inner } = gathering(shape, indices.shape, { axis, batchDims });
   const swapMiddle = (x: Tensor): Tensor => transpose(x, [0, 2, 1, 3]);
-  const items = broadcastTo(reshape(positionsBelow(batch), [batch, 1]), [batch, count]);
+  const items = broadcastTo(reshape(range(0, batch, 1, 'int32'), [batch, 1]), [batch, count]);
   const targets = stack([items, reshape(indices, [batch, count])], 2);
   const slices = swapMiddle(reshape(dy, [batch, outer, count, inner]));
   return reshape(swapMiddle(scatterND(targets, slices, [batch, length, outer, inner])), shape);

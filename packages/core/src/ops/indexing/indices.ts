@@ -3,7 +3,6 @@ import { fail } from '../../engine/errors';
 import { peek, type TensorInput, toTensor } from '../../tensor/make';
 import type { Shape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { run } from '../lowering';
 
 /** Plain numbers become int32. A tensor stays as it is, for the op to check. */
 export function toIndices(indices: TensorInput, name = 'indices'): Tensor {
@@ -27,9 +26,4 @@ export function checkIndices(name: string, indices: Tensor, sizes: Shape, least 
       }
     }
   }
-}
-
-/** The positions from 0 up to, and without, `count`. */
-export function positionsBelow(count: number): Tensor {
-  return run('Range', {}, { start: 0, stop: count, step: 1, dtype: 'int32' });
 }

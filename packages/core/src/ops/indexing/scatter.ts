@@ -7,12 +7,12 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank, ScalarLike, ShapeMap } from '../../tensor/rank';
 import { sameShape, type Shape, sizeFromShape } from '../../tensor/shape';
 import type { Scalar, Tensor, TensorSpec } from '../../tensor/tensor';
-import { fill, zeros } from '../creation';
+import { fill, range, zeros } from '../creation';
 import { movesData, perPlane } from '../lowering';
 import { broadcastTo } from '../movement';
 import { reshape } from '../views';
 import { gatherND } from './gather';
-import { checkIndices, positionsBelow, toIndices } from './indices';
+import { checkIndices, toIndices } from './indices';
 import { unsortedSegmentSum } from './segments';
 
 /** The shape of a scatter's indices with the coordinates along the last axis. Rank 1 indexes the first axis. */
@@ -77,7 +77,7 @@ export const scatterND = publicOp(
 function gradientOfUpdates(dy: Tensor, indices: Tensor, updates: Tensor): Tensor {
   const list = coordinateShape(indices.shape).slice(0, -1);
   const count = sizeFromShape(list);
-  const numbers = reshape(positionsBelow(count), list);
+  const numbers = reshape(range(0, count, 1, 'int32'), list);
   const winners = tensorScatterUpdate(fill(indexedSizes(indices, dy.shape), -1, 'int32'), indices, numbers);
   return reshape(unsortedSegmentSum(dy, winners, count), updates.shape);
 }

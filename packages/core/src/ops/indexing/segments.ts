@@ -9,8 +9,8 @@ import { sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D, TensorSpec } from '../../tensor/tensor';
 import { withDataType } from '../broadcasting';
 import { ones, scalar, zeros } from '../creation';
-import { add } from '../elementwise';
-import { perPlane, run } from '../lowering';
+import { add, maximum, minimum } from '../elementwise';
+import { perPlane } from '../lowering';
 import { pad, stack } from '../movement';
 import { reshape } from '../views';
 import { gather } from './gather';
@@ -39,7 +39,7 @@ export const UnsortedSegmentSum = defineOp({
           dy,
           dy.shape.map((_, axis) => [Number(axis === 0), 0]),
         ),
-        run('Maximum', { a: add(segmentIds, scalar(1, 'int32')), b: scalar(0, 'int32') }),
+        maximum(add(segmentIds, scalar(1, 'int32')), scalar(0, 'int32')),
       ),
   },
   complex: perPlane('x'),
@@ -87,7 +87,7 @@ export const DenseBincount = defineOp({
         dy,
         dy.shape.map((_, axis) => [0, Number(axis === dy.rank - 1)]),
       );
-      return gather(bins, run('Minimum', { a: x, b: scalar(size, 'int32') }), -1, x.rank - 1);
+      return gather(bins, minimum(x, scalar(size, 'int32')), -1, x.rank - 1);
     },
   },
 });

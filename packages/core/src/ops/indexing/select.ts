@@ -7,11 +7,10 @@ import { publicOp } from '../../engine/public-op';
 import { fromValues, retain, stringBytes, type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
-import { zeros } from '../creation';
+import { range, zeros } from '../creation';
 import { reverse } from '../movement';
 import { reshape } from '../views';
 import { gather, ungather } from './gather';
-import { positionsBelow } from './indices';
 import { tensorScatterUpdate } from './scatter';
 
 type Key = number | string | undefined;
@@ -40,7 +39,7 @@ export const Unique = defineOp({
       const firsts = tensorScatterUpdate(
         zeros([dy.shape[resolveAxis(axis, x.rank)]], 'int32'),
         reverse(indices),
-        reverse(positionsBelow(indices.size)),
+        reverse(range(0, indices.size, 1, 'int32')),
       );
       return ungather(dy, x.shape, firsts, axis, 0);
     },

@@ -7,8 +7,9 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { commonDataType, withDataType } from '../broadcasting';
-import { run } from '../lowering';
+import { equal } from '../elementwise';
 import { expandDims, transpose } from '../movement';
+import { any } from '../reduction';
 import { gather, ungather } from './gather';
 import { toIndices } from './indices';
 
@@ -158,10 +159,6 @@ const inTopK = publicOp(
       );
     }
     attr.int().atLeast(1).check('k', k);
-    const isTarget = run('Equal', {
-      a: topk(scores, k).indices,
-      b: expandDims(withDataType(classes, 'int32'), -1),
-    });
-    return run('Any', { x: isTarget }, { axis: -1 });
+    return any(equal(topk(scores, k).indices, expandDims(classes, -1)), -1);
   },
 );
