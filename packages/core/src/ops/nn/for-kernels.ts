@@ -1,5 +1,6 @@
 export { conv2dFamily, conv3dFamily, depthwiseFamily } from './convolution-family';
 export type { ConvolutionFamily } from './convolution-family';
+export { Dilation2D, slideDilation } from './dilation';
 export { alignedShape, applyEpilogue } from './epilogue';
 export type { EpilogueAttrs, EpilogueInputs } from './epilogue';
 export { FusedConv2D, FusedDepthwiseConv2D, FusedMatMul } from './fused';

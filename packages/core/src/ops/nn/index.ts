@@ -1,3 +1,5 @@
+export { scaledDotProductAttention } from './attention';
+export type { AttentionOptions } from './attention';
 export {
   conv1d,
   conv2d,
@@ -7,5 +9,8 @@ export {
   depthwiseConv2d,
   separableConv2d,
 } from './convolution';
+export { dilation2d } from './dilation';
 export * as fused from './fused-namespace';
 export { avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax, pool } from './pooling';
+export { basicLSTMCell, multiRNNCell } from './recurrent';
+export type { LSTMCellFunc } from './recurrent';

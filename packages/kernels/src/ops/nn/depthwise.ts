@@ -1,4 +1,4 @@
-import { engine, reshape, type Tensor } from '@isotensor/core';
+import { reshape, sum, type Tensor } from '@isotensor/core';
 import type { Shape } from '@isotensor/core/backend';
 import { type Float, float, fold, guarded, inRange, type Int, int } from '../../language';
 import { type Param, param, portable, type View, viewOf } from '../../portable';
@@ -24,10 +24,10 @@ const direct = portable(
   ({ x, filter, epilogue, axes, multiplier }, { at }) => {
     const [item, window, channel] = partsOf(at);
     const source = multiplier ? channel.div(multiplier) : channel;
-    const sum = sumOver(elements, axes, window, (place, taps) =>
+    const total = sumOver(elements, axes, window, (place, taps) =>
       x.at(item, ...place, source).mul(filter.at(...taps, channel)),
     );
-    return epilogue(sum, channel);
+    return epilogue(total, channel);
   },
 );
 
@@ -41,7 +41,9 @@ const toInput = portable(
         dy.at(item, ...window, channel).mul(filter.at(...taps, channel)),
       );
     if (!multiplier) return through(source);
-    return fold(multiplier, float(0), (sum, copy) => sum.add(through(source.mulAdd(multiplier, copy))));
+    return fold(multiplier, float(0), (partial, copy) =>
+      partial.add(through(source.mulAdd(multiplier, copy))),
+    );
   },
 );
 
@@ -57,8 +59,10 @@ const toFilterByRow = portable(
     const firstReaching = (position: Int): Int => position.sub(start).add(stride).sub(1).max(0).div(stride);
     const columns = { from: firstReaching(int(0)), to: firstReaching(input).min(output) };
     const sumRow = (): Float =>
-      fold(columns, float(0), (sum, column) =>
-        x.at(item, y, column.mulAdd(stride, start), source).mulAdd(dy.at(item, row, column, channel), sum),
+      fold(columns, float(0), (partial, column) =>
+        x
+          .at(item, y, column.mulAdd(stride, start), source)
+          .mulAdd(dy.at(item, row, column, channel), partial),
       );
     return guarded(inRange(y, vertical.input), sumRow, float(0));
   },
@@ -91,6 +95,6 @@ export const depthwise: Convolver = {
   toFilter(x, dy, { batch, axes, outChannels }, { shape }) {
     const grid = floats(batch, axes[0].output, shape[0], shape[1], outChannels);
     const shares = toFilterByRow(grid, { x, dy, axes, multiplier: multiplierOf(shape) });
-    return reshape(engine().runKernel('Sum', { x: shares }, { axis: [0, 1] }) as Tensor, shape);
+    return reshape(sum(shares, [0, 1]), shape);
   },
 };

@@ -1,10 +1,12 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import {
+  Dilation2D,
   outputShapeOf,
   pool2dFamily,
   pool3dFamily,
   type PoolingFamily,
   slide,
+  slideDilation,
   type Sliding,
   stridesOf,
   WindowArgMax,
@@ -44,7 +46,7 @@ function countOf(axes: readonly Axis[], window: readonly Int[]): Float {
 }
 
 /** The largest number of each window, after the filter is added to it. */
-export const largest = portable(
+const largest = portable(
   'maxPool',
   { x: param.tensor, filter: param.optional(param.tensor), axes: axesParam },
   ({ x, filter, axes }, { at }) => {
@@ -170,8 +172,13 @@ const windowArgMax = kernel(WindowArgMax, ({ x, filter }, attrs, output) => {
   );
 });
 
+const dilation2d = kernel(Dilation2D, (inputs, attrs, output) =>
+  largest(output, { ...inputs, axes: slideDilation(inputs, attrs).axes }),
+);
+
 export const poolingKernels: Kernel[] = [
   ...kernelsOf(pool2dFamily),
   ...kernelsOf(pool3dFamily),
   windowArgMax,
+  dilation2d,
 ];

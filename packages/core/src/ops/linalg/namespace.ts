@@ -1,0 +1,2 @@
+export { bandPart } from './band';
+export { gramSchmidt, qr } from './qr';

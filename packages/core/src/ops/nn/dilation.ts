@@ -1,0 +1,95 @@
+import { attr } from '../../definition/attr';
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, slot } from '../../definition/slots';
+import { publicOp } from '../../engine/public-op';
+import { type TensorInput, toTensor } from '../../tensor/make';
+import type { Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import { unsortedSegmentSum } from '../indexing';
+import { reshape } from '../views';
+import { inBatch } from './batch';
+import { WindowArgMax } from './pooling-family';
+import {
+  checkOutputShape,
+  checkRank,
+  outputShapeOf,
+  type Padding,
+  type PerAxis,
+  slideFilter,
+  type Sliding,
+  type SlidingAttrs,
+  slidingAttrs,
+} from './sliding';
+
+const operands = { x: slot.float, filter: slot.float };
+const shared = {
+  outputs: oneOutput,
+  attrs: { ...slidingAttrs(2), dataFormat: attr.oneOf<string>(['NHWC']).default('NHWC') },
+};
+
+export function slideDilation(
+  { x, filter }: Record<'x' | 'filter', TensorSpec>,
+  attrs: SlidingAttrs,
+): Sliding {
+  checkRank('filter', filter.shape, 3);
+  return slideFilter(x.shape, [...filter.shape, 1], attrs, true);
+}
+
+function backprop(name: string, target: 'x' | 'filter') {
+  return defineOp({
+    ...shared,
+    name,
+    doc: `Gives the gradient of each window to the element of ${target} in its first largest sum.`,
+    inputs: { ...operands, dy: slot.float },
+    infer(inputs, attrs) {
+      checkOutputShape(slideDilation(inputs, attrs), inputs.x.shape, inputs.dy.shape);
+      return inputs[target];
+    },
+    decompose({ dy, ...inputs }, attrs) {
+      const { shape, size } = inputs[target];
+      const filterSize = inputs.filter.shape.slice(0, 2);
+      const winners = WindowArgMax.call(inputs, {
+        ...attrs,
+        filterSize,
+        within: target === 'x' ? 'batch' : target,
+      });
+      return reshape(unsortedSegmentSum(reshape(dy, [dy.size]), reshape(winners, [dy.size]), size), shape);
+    },
+  });
+}
+
+const toInput = backprop('Dilation2DBackpropInput', 'x');
+const toFilter = backprop('Dilation2DBackpropFilter', 'filter');
+
+export const Dilation2D = defineOp({
+  ...shared,
+  name: 'Dilation2D',
+  doc: 'The largest sum of an element and its tap of the filter, in each window.',
+  inputs: operands,
+  infer: (inputs, attrs) => ({ shape: outputShapeOf(slideDilation(inputs, attrs)), dtype: 'float32' }),
+  gradient: {
+    x: (dy, { x, filter }, attrs) => toInput.call({ x, filter, dy }, attrs),
+    filter: (dy, { x, filter }, attrs) => toFilter.call({ x, filter, dy }, attrs),
+  },
+});
+
+/**
+ * Grey-scale dilation: adds a filter of shape [height, width, channels] to each window, and takes the largest
+ * sum in each channel. NaN and padding are passed over.
+ * @example dilation2d([[[1], [5], [2]]], [[[0], [1]]], 1, 'valid').print(); // [[[6], [5]]]
+ */
+export const dilation2d = publicOp(
+  'dilation2d',
+  <T extends Tensor3D | Tensor4D>(
+    x: TensorInput<T>,
+    filter: TensorInput<Tensor3D>,
+    strides: PerAxis,
+    pad: Padding,
+    dilations: PerAxis = 1,
+    dataFormat: 'NHWC' = 'NHWC',
+  ): T => {
+    const weights = toTensor(filter, 'filter');
+    return inBatch(toTensor(x, 'x'), 4, (batch) =>
+      Dilation2D.call({ x: batch, filter: weights }, { strides, pad, dilations, dataFormat }),
+    );
+  },
+);
