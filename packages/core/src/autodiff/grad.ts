@@ -44,6 +44,9 @@ function differentiate(
     if (!(value instanceof Tensor)) {
       throw new Error(`${caller}: f must return a tensor, but returned ${describeValue(value)}`);
     }
+    if ([value, ...sources].every(({ dtype }) => dtype === 'bool')) {
+      throw new Error(`${caller}: a function from bools to bools has no gradient`);
+    }
     if (!tape.dependent.has(value.valueId)) {
       throw new Error(
         `${caller}: the result of f does not depend on what it is differentiated by. ` +
