@@ -1,3 +1,4 @@
 import type { Spec } from '../../authoring';
+import { lossSpecs } from './losses';
 
-export const lossesSpecs: Spec[] = [];
+export const lossesSpecs: Spec[] = [...lossSpecs];

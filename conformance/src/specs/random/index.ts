@@ -1,3 +1,4 @@
 import type { Spec } from '../../authoring';
+import { sampleSpecs } from './samples';
 
-export const randomSpecs: Spec[] = [];
+export const randomSpecs: Spec[] = [...sampleSpecs];

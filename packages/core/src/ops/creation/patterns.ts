@@ -5,6 +5,7 @@ import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { DataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
+import type { Rank } from '../../tensor/rank';
 import { checkShape, type Shape } from '../../tensor/shape';
 import type { Tensor, Tensor2D } from '../../tensor/tensor';
 import { withDataType } from '../broadcasting';
@@ -60,7 +61,7 @@ export const eye = publicOp(
       { indices: range(0, numRows, 1, 'int32') },
       { depth, dtype: dtype ?? 'float32' },
     );
-    return broadcastTo(matrix, shape) as Tensor2D;
+    return broadcastTo<Rank>(matrix, shape) as Tensor2D;
   },
 );
 

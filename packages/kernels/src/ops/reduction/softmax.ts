@@ -1,13 +1,13 @@
 import { LogSoftmax, Softmax, view } from '@isotensor/core/backend';
 import { type Kernel, kernel } from '../../kernel';
 import type { Float } from '../../language';
-import { exp, log } from '../../math';
+import { expOfNonPositive, log } from '../../math';
 import { elementwise, viewOf } from '../../portable';
 import { scheduled, type Solver } from '../../schedules';
 import { linesAlong, perLine } from './lines';
 import { reduceLines } from './reduce';
 
-const shiftedExp = elementwise('shiftedExp', ([x, greatest]) => exp(x.sub(greatest) as Float));
+const shiftedExp = elementwise('shiftedExp', ([x, greatest]) => expOfNonPositive(x.sub(greatest) as Float));
 const share = elementwise('share', ([weight, total]) => weight.div(total));
 const logShare = elementwise('logShare', ([x, greatest, total]) =>
   (x.sub(greatest) as Float).rounded().sub(log(total as Float)),
