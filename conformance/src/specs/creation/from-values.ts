@@ -19,7 +19,9 @@ function nest(elements: Element[], [length, ...rest]: Shape): Nested {
 
 function fromElements(values: Nested, shape: Shape, dtype: DType): NdArray {
   const flat = ([values] as unknown[]).flat(Infinity) as Element[];
-  return dtype === 'string' ? ofStrings(shape, flat as string[]) : new NdArray(shape, dtype, flat.map(Number));
+  return dtype === 'string'
+    ? ofStrings(shape, flat as string[])
+    : new NdArray(shape, dtype, flat.map(Number));
 }
 
 function literal(draw: Draw, rank?: number): [values: Nested, shape: Shape] {
@@ -36,7 +38,10 @@ function shapedSpec(rank?: number): Spec {
     reference: fromElements,
     accuracy: exact,
     refuses: {
-      'too few values': [[1, 2], [...ones, 3]],
+      'too few values': [
+        [1, 2],
+        [...ones, 3],
+      ],
       'ragged arrays': [[[1, 2], [3]]],
       ...(rank && { 'another rank': [[1], [...ones, 1, 1]] }),
     },
@@ -51,7 +56,11 @@ function constantSpec(op: string, value: number): Spec {
     reference: (shape, dtype) => filled(shape, dtype, value),
     accuracy: exact,
     edges: 'none',
-    refuses: { 'a negative size': [[-1]], 'a fractional size': [[1.5]], 'too many elements': [[2 ** 16, 2 ** 16]] },
+    refuses: {
+      'a negative size': [[-1]],
+      'a fractional size': [[1.5]],
+      'too many elements': [[2 ** 16, 2 ** 16]],
+    },
     effort: 0.5,
   });
 }

@@ -1,5 +1,5 @@
 import { ALL_DTYPES, array, build, exact, filled, spec, ulpOf } from '../../authoring';
-import type { Spec } from '../../authoring';
+import type { Shape, Spec } from '../../authoring';
 
 const NUMBERS = ['float32', 'int32', 'bool', 'complex64'] as const;
 
@@ -16,11 +16,17 @@ export const patternSpecs: Spec[] = [
     reference: (start, stop, given = 1, dtype) => {
       const step = given === 1 && stop < start ? -1 : given;
       const length = Math.max(0, Math.ceil((stop - start) / step));
-      return build([length], ([i]) => start + i * step, dtype).withScale(Math.max(Math.abs(start), Math.abs(stop)));
+      return build([length], ([i]) => start + i * step, dtype).withScale(
+        Math.max(Math.abs(start), Math.abs(stop)),
+      );
     },
     accuracy: ulpOf(3, 'the greater end'),
     edges: 'none',
-    refuses: { 'a step of 0': [0, 3, 0], 'no end': [0, Infinity], 'a fractional step in int32': [0, 3, 0.5, 'int32'] },
+    refuses: {
+      'a step of 0': [0, 3, 0],
+      'no end': [0, Infinity],
+      'a fractional step in int32': [0, 3, 0.5, 'int32'],
+    },
   }),
   spec('linspace', {
     args: (draw) => [draw.float(-50, 50), draw.float(-50, 50), draw.size({ min: 1 })],
@@ -38,7 +44,7 @@ export const patternSpecs: Spec[] = [
     dtypes: NUMBERS,
     args: (draw) => {
       const [rows, columns, ...batch] = draw.shape({ minRank: 2, maxRank: 6 });
-      return [rows, rows < 100 ? draw.optional(columns) : columns, draw.optional(batch), draw.dtype];
+      return [rows, rows < 100 ? draw.optional(columns) : columns, draw.optional<Shape>(batch), draw.dtype];
     },
     reference: (rows, columns = rows, batch = [], dtype) =>
       build([...batch, rows, columns], (index) => index.at(-1) === index.at(-2), dtype),

@@ -5,11 +5,19 @@ import { perLane, total } from '../reduction/lanes';
 import { logSoftmax } from '../reduction/softmax';
 
 /** `magnitudes` is what the rounding error of each loss is measured against. */
-function weighted(losses: NdArray, magnitudes: NdArray, weights = filled([]), reduction = Reduction.SUM_BY_NONZERO_WEIGHTS): NdArray {
+function weighted(
+  losses: NdArray,
+  magnitudes: NdArray,
+  weights = filled([]),
+  reduction = Reduction.SUM_BY_NONZERO_WEIGHTS,
+): NdArray {
   const [values, scale] = [losses, magnitudes].map((x) => zip([x, weights], (a, b) => a * b));
   if (reduction === Reduction.NONE) return values.withScale(scale.map(Math.abs));
   const each = weights.broadcastTo(values.shape).values;
-  const divisor = reduction === Reduction.SUM ? 1 : total(reduction === Reduction.MEAN ? each : each.map((w) => +(w !== 0)));
+  const divisor =
+    reduction === Reduction.SUM
+      ? 1
+      : total(reduction === Reduction.MEAN ? each : each.map((w) => +(w !== 0)));
   const reduced = (terms: Float64Array): number => (divisor === 0 ? 0 : total(terms) / divisor);
   return array(reduced(values.values)).withScale(reduced(scale.values.map(Math.abs)));
 }
@@ -19,7 +27,9 @@ function weights(draw: Draw, shape: Shape): NdArray | undefined {
 }
 
 function reduction(draw: Draw): Reduction | undefined {
-  return draw.optional(draw.pick(Reduction.NONE, Reduction.MEAN, Reduction.SUM, Reduction.SUM_BY_NONZERO_WEIGHTS));
+  return draw.optional(
+    draw.pick(Reduction.NONE, Reduction.MEAN, Reduction.SUM, Reduction.SUM_BY_NONZERO_WEIGHTS),
+  );
 }
 
 const common = {
@@ -45,11 +55,22 @@ function elementLoss(name: string, { each, labels, predictions, option }: Elemen
     args: (draw) => {
       const shape = draw.shape();
       const options = option ? [draw.optional(draw.float(...option))] : [];
-      return [draw.tensor(shape, labels), draw.tensor(shape, predictions), weights(draw, shape), ...options, reduction(draw)];
+      return [
+        draw.tensor(shape, labels),
+        draw.tensor(shape, predictions),
+        weights(draw, shape),
+        ...options,
+        reduction(draw),
+      ];
     },
     reference: (truth, guess, factors, ...rest) => {
       const losses = zip([truth, guess], (label, prediction) => each(label, prediction, option && rest[0]));
-      return weighted(losses, zip([losses, guess], (loss, x) => Math.abs(loss) + Math.abs(x) + 1), factors, rest.at(-1));
+      return weighted(
+        losses,
+        zip([losses, guess], (loss, x) => Math.abs(loss) + Math.abs(x) + 1),
+        factors,
+        rest.at(-1),
+      );
     },
   });
 }
@@ -72,7 +93,10 @@ export const lossSpecs: Spec[] = [
   }),
   elementLoss('absoluteDifference', { each: (label, prediction) => Math.abs(label - prediction) }),
   elementLoss('meanSquaredError', { each: (label, prediction) => (label - prediction) ** 2 }),
-  elementLoss('hingeLoss', { each: (label, prediction) => Math.max(0, 1 - (2 * label - 1) * prediction), labels: SHARE }),
+  elementLoss('hingeLoss', {
+    each: (label, prediction) => Math.max(0, 1 - (2 * label - 1) * prediction),
+    labels: SHARE,
+  }),
   elementLoss('huberLoss', {
     each: (label, prediction, delta = 1) => {
       const error = Math.abs(label - prediction);
@@ -81,13 +105,15 @@ export const lossSpecs: Spec[] = [
     option: [0.1, 3],
   }),
   elementLoss('logLoss', {
-    each: (label, p, epsilon = 1e-7) => -label * Math.log(p + epsilon) - (1 - label) * Math.log(1 - p + epsilon),
+    each: (label, p, epsilon = 1e-7) =>
+      -label * Math.log(p + epsilon) - (1 - label) * Math.log(1 - p + epsilon),
     labels: SHARE,
     predictions: { range: [0.05, 0.95] },
     option: [0, 0.01],
   }),
   elementLoss('sigmoidCrossEntropy', {
-    each: (label, logit, smoothing = 0) => softplus(logit) - logit * (label * (1 - smoothing) + smoothing / 2),
+    each: (label, logit, smoothing = 0) =>
+      softplus(logit) - logit * (label * (1 - smoothing) + smoothing / 2),
     labels: SHARE,
     option: [0, 1],
   }),
@@ -96,12 +122,23 @@ export const lossSpecs: Spec[] = [
     args: (draw) => {
       const shape = draw.shape({ minRank: 1 });
       const axis = draw.axis(shape.length);
-      return [draw.tensor(shape), draw.tensor(shape), axis, weights(draw, shape.with(axis, 1)), reduction(draw)];
+      return [
+        draw.tensor(shape),
+        draw.tensor(shape),
+        axis,
+        weights(draw, shape.with(axis, 1)),
+        reduction(draw),
+      ];
     },
     reference: (labels, predictions, axis, factors, how) => {
       const products = zip([labels, predictions], (a, b) => a * b);
       const magnitudes = perLane(products, axis, (lane) => 1 + total(lane.map(Math.abs)));
-      return weighted(perLane(products, axis, (lane) => 1 - total(lane)), magnitudes, factors, how);
+      return weighted(
+        perLane(products, axis, (lane) => 1 - total(lane)),
+        magnitudes,
+        factors,
+        how,
+      );
     },
   }),
   spec('losses.softmaxCrossEntropy', {
@@ -109,10 +146,18 @@ export const lossSpecs: Spec[] = [
     args: (draw) => {
       const shape = draw.shape({ minRank: 1 });
       const smoothing = draw.optional(draw.float(0, 1));
-      return [draw.tensor(shape, SHARE), draw.tensor(shape), weights(draw, shape.slice(0, -1)), smoothing, reduction(draw)];
+      return [
+        draw.tensor(shape, SHARE),
+        draw.tensor(shape),
+        weights(draw, shape.slice(0, -1)),
+        smoothing,
+        reduction(draw),
+      ];
     },
     reference: (labels, logits, factors, smoothing = 0, how) => {
-      const targets = labels.map((label) => label * (1 - smoothing) + smoothing / labels.shape[labels.rank - 1]);
+      const targets = labels.map(
+        (label) => label * (1 - smoothing) + smoothing / labels.shape[labels.rank - 1],
+      );
       const [losses, magnitudes] = [0, 1].map((extra) => {
         const terms = zip([targets, logSoftmax(logits)], (target, log) => target && target * (extra - log));
         return reduce(terms, -1, false, total);

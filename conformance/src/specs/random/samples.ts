@@ -5,7 +5,8 @@ import { logSoftmax } from '../reduction/softmax';
 import { gamma, normal, streamOf, truncatedNormal, unit } from './stream';
 import type { Seed } from './stream';
 
-const seed = (draw: Draw): Seed => draw.pick(draw.int(0, 2 ** 30), draw.float(-1, 1), `seed ${draw.int(0, 99)} 🎲`);
+const seed = (draw: Draw): Seed =>
+  draw.pick(draw.int(0, 2 ** 30), draw.float(-1, 1), `seed ${draw.int(0, 99)} 🎲`);
 
 function sampled(shape: Shape, from: Seed, sample: (words: number[]) => number, dtype?: DType): NdArray {
   const stream = streamOf(from);
@@ -13,7 +14,8 @@ function sampled(shape: Shape, from: Seed, sample: (words: number[]) => number, 
 }
 
 function uniformInts(shape: Shape, low: number, end: number, from: Seed): NdArray {
-  const scaled = ([upper, lower]: number[]): bigint => ((BigInt(upper) << 32n) + BigInt(lower)) * BigInt(end - low);
+  const scaled = ([upper, lower]: number[]): bigint =>
+    ((BigInt(upper) << 32n) + BigInt(lower)) * BigInt(end - low);
   return sampled(shape, from, (words) => low + Number(scaled(words) >> 64n), 'int32');
 }
 
@@ -23,18 +25,33 @@ function wrongForm(result: NdArray, shape: Shape, dtype: DType): string | undefi
 }
 
 /** For samples that pass a threshold on their way, which rounding moves: `strays` of them may be others. */
-function strayed(result: NdArray, wanted: NdArray, allowed: (value: number) => number, strays = 0): string | undefined {
+function strayed(
+  result: NdArray,
+  wanted: NdArray,
+  allowed: (value: number) => number,
+  strays = 0,
+): string | undefined {
   const wrong = wanted.values.filter((value, i) => !(Math.abs(result.values[i] - value) <= allowed(value)));
-  return wrong.length > strays ? `${wrong.length} of ${wanted.size} samples are not those of the seed.` : undefined;
+  return wrong.length > strays
+    ? `${wrong.length} of ${wanted.size} samples are not those of the seed.`
+    : undefined;
 }
 
 const common = { edges: 'none', effort: 0.5, refuses: { 'a fractional size': [[2.5], 1, 2] } } as const;
 
 function bellSpecs(op: string, standard: (words: number[]) => number, reach: number): Spec[] {
   const args = (draw: Draw) =>
-    [draw.shape(), draw.optional(draw.float(-5, 5)), draw.optional(draw.float(0.5, 9)), draw.dtype, seed(draw)] as const;
+    [
+      draw.shape(),
+      draw.optional(draw.float(-5, 5)),
+      draw.optional(draw.float(0.5, 9)),
+      draw.dtype,
+      seed(draw),
+    ] as const;
   const reference = (...[shape, mean = 0, deviation = 1, , from]: ReturnType<typeof args>): NdArray =>
-    sampled(shape, from, (words) => mean + deviation * standard(words)).withScale(Math.abs(mean) + 2 * deviation);
+    sampled(shape, from, (words) => mean + deviation * standard(words)).withScale(
+      Math.abs(mean) + 2 * deviation,
+    );
   return [
     spec(op, { ...common, args, reference, accuracy: ulpOf(12, 'the mean and the spread') }),
     spec(op, {
@@ -65,7 +82,8 @@ function misdrawn(result: NdArray, weights: NdArray, from: Seed): string | undef
     const ends = lane.map((weight) => (sum += weight / whole));
     for (let i = row * samples; i < (row + 1) * samples; i++) {
       const [outcome, point] = [result.values[i], stream(i)[0] / 2 ** 32];
-      const isRight = lane[outcome] > 0 && point > (ends[outcome - 1] ?? 0) - slack && point < ends[outcome] + slack;
+      const isRight =
+        lane[outcome] > 0 && point > (ends[outcome - 1] ?? 0) - slack && point < ends[outcome] + slack;
       if (!isRight) return `Sample ${i} is ${outcome}, whose share does not hold ${point}.`;
     }
   }
@@ -83,18 +101,27 @@ export const sampleSpecs: Spec[] = [
     reference: (shape, low = 0, end = 1, dtype, from) => {
       if (dtype === 'int32') return uniformInts(shape, Math.ceil(low), Math.ceil(end), from);
       // Each step rounds to float32, and that alone decides the result.
-      const floats = sampled(shape, from, ([word]) => Math.fround(Math.fround(unit(word) * Math.fround(end - low)) + low));
+      const floats = sampled(shape, from, ([word]) =>
+        Math.fround(Math.fround(unit(word) * Math.fround(end - low)) + low),
+      );
       return dtype === 'bool' ? floats.map((value) => Math.abs(value) > 0.5, dtype) : floats;
     },
     verify: ([{ values }], _, low = 0, end = 1, dtype) =>
-      dtype === 'bool' || values.every((value) => low <= value && value < end) ? undefined : 'A sample is out of range.',
+      dtype === 'bool' || values.every((value) => low <= value && value < end)
+        ? undefined
+        : 'A sample is out of range.',
     accuracy: anyZero(ulp(1)),
     examples: [[[64], 1, 1 + 2 ** -22, 'float32', 1]],
   }),
   spec('randomUniformInt', {
     ...common,
     dtypes: ['int32'],
-    args: (draw) => [draw.shape(), draw.pick(0, -7, -(2 ** 31)), draw.pick(1, 6, 2 ** 24 + 3, 2 ** 31), seed(draw)],
+    args: (draw) => [
+      draw.shape(),
+      draw.pick(0, -7, -(2 ** 31)),
+      draw.pick(1, 6, 2 ** 24 + 3, 2 ** 31),
+      seed(draw),
+    ],
     reference: uniformInts,
     accuracy: exact,
     refuses: { 'an empty range': [[2], 3, 3], 'a range beyond int32': [[2], 0, 2 ** 32] },
@@ -118,7 +145,8 @@ export const sampleSpecs: Spec[] = [
     verify: ([result], shape, alpha, beta = 1, dtype, from) => {
       const stream = streamOf(from);
       const wanted = build(shape, (_, i) => gamma(stream, i, alpha) / beta);
-      const allowed = (value: number): number => 1e-5 * (value + alpha / beta) + (dtype === 'int32' ? 0.5 : 0);
+      const allowed = (value: number): number =>
+        1e-5 * (value + alpha / beta) + (dtype === 'int32' ? 0.5 : 0);
       return wrongForm(result, shape, dtype) ?? strayed(result, wanted, allowed, 1 + wanted.size / 10_000);
     },
     accuracy: ulpOf(84, 'the mean, but for one sample in 10,000'),
@@ -144,10 +172,17 @@ export const sampleSpecs: Spec[] = [
   spec('dropout', {
     args: (draw) => {
       const x = draw.tensor();
-      return [x, draw.pick(draw.float(0, 0.95), 0.5, 0), draw.optional(draw.broadcastable(x.shape)), seed(draw)];
+      return [
+        x,
+        draw.pick(draw.float(0, 0.95), 0.5, 0),
+        draw.optional<Shape>(draw.broadcastable(x.shape)),
+        seed(draw),
+      ];
     },
-    reference: (x, rate, noiseShape = [...x.shape], from) =>
-      zip([x, sampled(noiseShape, from, ([word]) => unit(word))], (value, u) => (u >= rate ? value / (1 - rate) : 0)),
+    reference: (x, rate, noiseShape = x.shape, from) =>
+      zip([x, sampled(noiseShape, from, ([word]) => unit(word))], (value, u) =>
+        u >= rate ? value / (1 - rate) : 0,
+      ),
     accuracy: ulp(2),
     edges: 'nonFinite',
     refuses: {

@@ -33,7 +33,7 @@ export function magnitudes(x: NdArray): NdArray {
 export function factors(draw: Draw, shape: readonly number[]): NdArray {
   const x = draw.tensor(shape);
   if (x.dtype === 'int32') return draw.bool() ? x : x.map((value) => value | 1);
-  if (x.dtype === 'bool') return x;
+  if (x.dtype === 'bool' || x.dtype === 'string') return x;
   const zeros = draw.list(draw.forGradient ? draw.int(0, 2) : 0, () => draw.int(0, Math.max(0, x.size - 1)));
   const spread = Math.min(0.5, (draw.forGradient ? 2 : 40) / x.size);
   const sizes = magnitudes(x).values;
