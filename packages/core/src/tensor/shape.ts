@@ -37,6 +37,12 @@ export function checkShape(shape: Shape): void {
   }
 }
 
+/** Gives back the shape of the input `name`, if it has this rank. */
+export function checkRank(name: string, shape: Shape, rank: number): Shape {
+  if (shape.length !== rank) fail(`${name} must have rank ${rank}, but has shape [${shape}]`);
+  return shape;
+}
+
 /** The shape that both broadcast to, by NumPy's rules. */
 export function broadcastShapes(a: Shape, b: Shape): Shape {
   if (sameShape(a, b)) return a;

@@ -1,6 +1,6 @@
 import { attr } from '../../definition/attr';
 import { fail } from '../../engine/errors';
-import type { Shape } from '../../tensor/shape';
+import { checkRank, sameShape } from '../../tensor/shape';
 import type { TensorSpec } from '../../tensor/tensor';
 
 export const imageSize = attr.custom<readonly [number, number]>(
@@ -8,8 +8,13 @@ export const imageSize = attr.custom<readonly [number, number]>(
   (size) => Array.isArray(size) && size.length === 2,
 );
 
-/** Gives the shape of an input that has the rank that it needs. */
-export function checkRank(name: string, { shape }: TensorSpec, rank: number): Shape {
-  if (shape.length !== rank) fail(`${name} must have rank ${rank}, but has shape [${shape}]`);
-  return shape;
+export const interpolation = attr.oneOf(['bilinear', 'nearest']);
+
+/** Gives the number of boxes, for each of which the input called `name` has one element. */
+export function checkBoxes(boxes: TensorSpec, name: string, perBox: TensorSpec): number {
+  const [count] = checkRank(name, perBox.shape, 1);
+  if (!sameShape(boxes.shape, [count, 4])) {
+    fail(`boxes must have shape [${count},4], to go with ${name}, but has [${boxes.shape}]`);
+  }
+  return count;
 }

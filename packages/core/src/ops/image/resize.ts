@@ -5,11 +5,11 @@ import type { AttrValues } from '../../definition/types';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
-import { sameShape } from '../../tensor/shape';
+import { checkRank, sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
 import { movesData, run } from '../lowering';
 import { reshape } from '../views';
-import { checkRank, imageSize } from './checks';
+import { imageSize } from './checks';
 
 const attrs = {
   size: imageSize,
@@ -20,7 +20,7 @@ const attrs = {
 export type ResizeAttrs = AttrValues<typeof attrs>;
 
 function resizedShape(images: TensorSpec, { size, alignCorners, halfPixelCenters }: ResizeAttrs): number[] {
-  const [batch, height, width, channels] = checkRank('images', images, 4);
+  const [batch, height, width, channels] = checkRank('images', images.shape, 4);
   if (alignCorners && halfPixelCenters) fail('alignCorners and halfPixelCenters cannot both be true');
   if (height * width === 0 && batch * size[0] * size[1] * channels > 0) {
     fail(`images of shape [${images.shape}] have no pixels to resize`);
