@@ -13,6 +13,7 @@ export type { DeviceDataType } from './tensor/dtype';
 export { adopt, fromValues, peek, stringBytes, view } from './tensor/make';
 export {
   broadcastShapes,
+  checkShape,
   resolveAxes,
   resolveAxis,
   sameShape,

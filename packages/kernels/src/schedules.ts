@@ -93,6 +93,11 @@ export interface Problems {
     readonly count: number;
     readonly descending: boolean;
   };
+  /**
+   * `x` is two planes of such lines, the real parts and then the imaginary ones, and so is the result:
+   * `scale · Σ x[j] · exp(∓2πi · jk / length)`, with the plus for `inverse`.
+   */
+  fft: Lines & { readonly inverse: boolean; readonly scale: number };
 }
 
 /** A device's solution. It gives `undefined` to leave a case to the portable one. `output` is never empty. */

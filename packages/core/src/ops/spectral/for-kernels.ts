@@ -1,1 +1,1 @@
-export {};
+export { PlanarFFT } from './fourier';

@@ -1,3 +1,4 @@
 import type { Kernel } from '../../kernel';
+import { fftKernel } from './fft';
 
-export const spectralKernels: Kernel[] = [];
+export const spectralKernels: Kernel[] = [fftKernel];

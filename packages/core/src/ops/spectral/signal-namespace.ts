@@ -1,0 +1,2 @@
+export { frame, stft } from './frames';
+export { hammingWindow, hannWindow } from './windows';
