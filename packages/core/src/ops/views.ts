@@ -28,7 +28,7 @@ export const clone = publicOp('clone', <T extends Tensor>(x: TensorInput<T>): T 
 });
 
 /** Works out the one size that may be -1. */
-function resolveShape(from: Shape, to: Shape): Shape {
+export function resolveShape(from: Shape, to: Shape): Shape {
   const size = sizeFromShape(from);
   const unknown = to.indexOf(-1);
   if (unknown !== to.lastIndexOf(-1)) fail(`only one size may be -1, but the shape is [${to}]`);

@@ -1,1 +1,5 @@
-export {};
+export { raggedAxes } from './partitions';
+export { RaggedGather, RaggedRange, RaggedTensorToTensor } from './ragged';
+export { regexOf } from './regex';
+export { SparseFillEmptyRows, SparseReshape, sparseShapeAfter } from './sparse';
+export { StaticRegexReplace, StringNGrams, StringSplit, StringToHashBucketFast } from './strings';

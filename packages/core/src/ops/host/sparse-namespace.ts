@@ -1,0 +1,2 @@
+export { sparseFillEmptyRows, sparseReshape } from './sparse';
+export { sparseSegmentMean, sparseSegmentSum } from './sparse-segments';

@@ -1,0 +1,67 @@
+import { defineOp } from '../../definition/define-op';
+import { oneOutput, slot, taking } from '../../definition/slots';
+import { fail } from '../../engine/errors';
+import { publicOp } from '../../engine/public-op';
+import { type TensorInput, toTensor } from '../../tensor/make';
+import { checkRank } from '../../tensor/shape';
+import type { Tensor, Tensor1D } from '../../tensor/tensor';
+import { cast } from '../cast';
+import { ones } from '../creation';
+import { div, maximum } from '../elementwise';
+import { gather, unsortedSegmentSum } from '../indexing';
+import { run } from '../lowering';
+import { checkRising } from './partitions';
+
+type SegmentOp = (
+  data: TensorInput,
+  indices: TensorInput<Tensor1D>,
+  segmentIds: TensorInput<Tensor1D>,
+) => Tensor;
+
+/** Only the number of segments is read on the host. The data stays on its device. */
+function segmentOp(kind: 'Sum' | 'Mean'): SegmentOp {
+  const name = `SparseSegment${kind}`;
+  defineOp({
+    name,
+    doc: 'Chosen rows, combined in segments.',
+    inputs: { data: taking('float32', 'int32', 'complex64'), indices: slot.int, segmentIds: slot.int },
+    outputs: oneOutput,
+    check({ data, indices, segmentIds }) {
+      if (data.rank === 0) fail('data must have rank 1 or more, but is a scalar');
+      if (
+        checkRising('segmentIds', segmentIds, 2 ** 31 - 2).length !==
+        checkRank('indices', indices.shape, 1)[0]
+      ) {
+        fail(`there are ${segmentIds.size} segmentIds for ${indices.size} indices`);
+      }
+    },
+    decompose({ data, indices, segmentIds }): Tensor {
+      const count = (segmentIds.dataSync().at(-1) ?? -1) + 1;
+      const add = (rows: Tensor): Tensor => unsortedSegmentSum(rows, segmentIds as Tensor1D, count);
+      const rows = gather(data, indices);
+      if (kind === 'Sum') return add(rows);
+      const sizes = add(ones(data.shape.map((_, axis) => (axis === 0 ? indices.size : 1))));
+      return cast(div(add(rows), maximum(sizes, 1)), data.dtype);
+    },
+  });
+  return publicOp<SegmentOp>(`sparseSegment${kind}`, (data, indices, segmentIds) =>
+    run(name, {
+      data: toTensor(data, 'data'),
+      indices: toTensor(indices, 'indices', 'int32'),
+      segmentIds: toTensor(segmentIds, 'segmentIds', 'int32'),
+    }),
+  );
+}
+
+/**
+ * Adds row `indices[i]` of `data` to row `segmentIds[i]` of the result. The ids must be sorted, and a row that
+ * none names is zero.
+ * @example sparse.sparseSegmentSum([1, 2, 4], [0, 2, 1], [0, 0, 2]).print(); // [5, 0, 2]
+ */
+export const sparseSegmentSum = segmentOp('Sum');
+
+/**
+ * As `sparseSegmentSum`, with the mean of each segment. That of int32 loses its fraction.
+ * @example sparse.sparseSegmentMean([1, 2, 4], [0, 2, 1], [0, 0, 2]).print(); // [2.5, 0, 2]
+ */
+export const sparseSegmentMean = segmentOp('Mean');

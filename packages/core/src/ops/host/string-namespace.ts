@@ -1,0 +1,1 @@
+export { staticRegexReplace, stringNGrams, stringSplit, stringToHashBucketFast } from './strings';
