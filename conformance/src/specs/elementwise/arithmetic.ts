@@ -1,30 +1,201 @@
-import { binary, cx, exact, filled, ulp, unary } from '../../authoring';
-import type { Spec } from '../../authoring';
+import {
+  anyZero,
+  array,
+  binary,
+  cx,
+  exact,
+  filled,
+  NdArray,
+  NUMERIC_DTYPES,
+  ofPlanes,
+  pairwise,
+  scatterSums,
+  spec,
+  ulp,
+  unary,
+  zip,
+} from '../../authoring';
+import type { Complex, Contents, Draw, DType, Spec } from '../../authoring';
+import { reciprocal } from './analytic';
+
+const counted = (dtype: DType): DType => (dtype === 'bool' ? 'int32' : dtype);
+
+/** Zero where it has a result, and gradients taken away from the pole. */
+const divisor = (draw: Draw): Contents => ({
+  nonZero: draw.dtype !== 'float32',
+  typical: draw.pick([
+    [0.5, 9],
+    [-9, -0.5],
+  ] as const),
+});
+
+const byZero = { 'integer division by zero': [filled([3], 'int32'), filled([3], 'int32', 0)] };
+
+const floorDiv = (a: number, b: number): number => Math.floor(a / b);
+
+function mod(a: number, b: number): number {
+  const remainder = a % b;
+  return remainder !== 0 && remainder < 0 !== b < 0 ? remainder + b : remainder;
+}
+
+function roundToEven(x: number): number {
+  return Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x);
+}
+
+function sumOf(xs: NdArray[]): NdArray {
+  const { shape, dtype } = xs[0];
+  return scatterSums(
+    shape,
+    (add) => xs.forEach((x) => x.values.forEach((value, i) => add(i, value))),
+    counted(dtype),
+  );
+}
+
+function timesFloats(x: NdArray, factors: NdArray): NdArray {
+  const scale = (plane: NdArray): NdArray => zip([plane, factors], (a, b) => a * b, 'float32');
+  const imag = x.imag && scale(new NdArray(x.shape, 'float32', x.imag));
+  const real = scale(new NdArray(x.shape, 'float32', x.values));
+  return imag ? ofPlanes(real, imag) : real;
+}
+
+const complexList = (re: number[], im: number[]): NdArray => ofPlanes(array(re), array(im));
+const isZero = (z: Complex): boolean => cx.abs(z) === 0;
 
 export const arithmeticSpecs: Spec[] = [
   binary('add', {
     reference: (a, b) => a + b,
-    int32: (a, b) => a + b,
     complex: cx.add,
+    dtypes: NUMERIC_DTYPES,
+    output: counted,
     accuracy: exact,
     effort: 2,
   }),
-  binary('sub', { reference: (a, b) => a - b, int32: (a, b) => a - b, complex: cx.sub, accuracy: exact }),
+  binary('sub', {
+    reference: (a, b) => a - b,
+    complex: cx.sub,
+    dtypes: NUMERIC_DTYPES,
+    output: counted,
+    accuracy: exact,
+  }),
   binary('mul', {
     reference: (a, b) => a * b,
     int32: Math.imul,
     complex: cx.mul,
+    dtypes: NUMERIC_DTYPES,
     accuracy: exact,
     complexAccuracy: ulp(3),
   }),
+  spec('mul', {
+    variant: 'mixed dtypes',
+    dtypes: ['int32', 'bool', 'complex64'],
+    args: (draw) => {
+      const [a, b] = draw.broadcastShapes(2);
+      const operands = [draw.tensor(a, { edges: 'none' }), draw.tensor(b, { dtype: 'float32' })];
+      return draw.bool() ? operands : operands.reverse();
+    },
+    reference: (a, b) => (a.dtype === 'float32' ? timesFloats(b, a) : timesFloats(a, b)),
+    accuracy: anyZero(exact),
+  }),
   binary('div', {
     reference: (a, b) => a / b,
-    int32: (a, b) => Math.floor(a / b),
+    int32: floorDiv,
     complex: cx.div,
-    b: ({ dtype }) => ({ nonZero: dtype !== 'float32' }),
+    b: divisor,
     accuracy: exact,
     complexAccuracy: ulp(6),
-    refuses: { 'integer division by zero': [filled([3], 'int32'), filled([3], 'int32', 0)] },
+    examples: [
+      [
+        complexList([3e38, 1e-30, 1, 3e-44, 1e30], [3e38, 2e-30, 2, 1e-44, -1e-30]),
+        complexList([3e38, 3e-30, 1e30, 7e-45, 1e-5], [2e38, -4e-30, 1e-30, 9e-44, 3e-5]),
+      ],
+    ],
+    refuses: byZero,
+  }),
+  binary('divNoNan', {
+    reference: (a, b) => (b === 0 ? 0 : a / b),
+    int32: (a, b) => (b === 0 ? 0 : floorDiv(a, b)),
+    complex: (a, b) => (isZero(b) ? [0, 0] : cx.div(a, b)),
+    b: { typical: [0.5, 9] },
+    accuracy: exact,
+    complexAccuracy: ulp(6),
+    examples: [[complexList([1, 0, 1], [2, 0, 2]), complexList([0, 0, 0], [0, 0, 2])]],
+  }),
+  binary('floorDiv', {
+    // As in TensorFlow, it is the float32 quotient that is rounded down.
+    reference: (a, b) => Math.floor(Math.fround(a / b)),
+    int32: floorDiv,
+    b: divisor,
+    accuracy: exact,
+    refuses: byZero,
+  }),
+  binary('mod', { reference: mod, int32: mod, b: divisor, accuracy: exact, refuses: byZero }),
+  binary('squaredDifference', {
+    reference: (a, b) => (a - b) ** 2,
+    int32: (a, b) => Math.imul(a - b, a - b),
+    complex: (a, b) => [cx.abs(cx.sub(a, b)) ** 2, 0],
+    accuracy: ulp(3),
+    complexAccuracy: ulp(4),
+  }),
+  binary('maximum', {
+    reference: Math.max,
+    dtypes: ['float32', 'int32', 'bool'],
+    output: counted,
+    accuracy: anyZero(exact),
+  }),
+  binary('minimum', {
+    reference: Math.min,
+    dtypes: ['float32', 'int32', 'bool'],
+    output: counted,
+    accuracy: anyZero(exact),
+  }),
+  spec('addN', {
+    dtypes: NUMERIC_DTYPES,
+    args: (draw) => {
+      const count = draw.pick([1, 2, 3, 8, 9, 17, 70]);
+      const shape = draw.shape({ budget: Math.ceil(draw.budget / count) });
+      return [Array.from({ length: count }, () => draw.tensor(shape))];
+    },
+    reference: sumOf,
+    planewise: true,
+    accuracy: pairwise(),
+    effort: 0.5,
+    refuses: {
+      'no tensors': [[]],
+      'unequal shapes': [[filled([2]), filled([1])]],
+      'unequal dtypes': [[filled([2]), filled([2], 'int32')]],
+    },
   }),
   unary('neg', { reference: (x) => -x, int32: (x) => -x, complex: cx.neg, accuracy: exact }),
+  unary('square', {
+    reference: (x) => x * x,
+    int32: (x) => Math.imul(x, x),
+    complex: (z) => cx.mul(z, z),
+    accuracy: exact,
+    complexAccuracy: ulp(3),
+  }),
+  unary('reciprocal', {
+    reference: (x) => 1 / x,
+    complex: reciprocal,
+    x: divisor,
+    accuracy: exact,
+    complexAccuracy: ulp(4),
+  }),
+  unary('abs', {
+    reference: Math.abs,
+    int32: Math.abs,
+    complex: cx.abs,
+    accuracy: exact,
+    complexAccuracy: ulp(3),
+    complexEdges: 'all',
+  }),
+  unary('sign', {
+    reference: Math.sign,
+    int32: Math.sign,
+    complex: (z) => (isZero(z) ? [0, 0] : cx.polar(1, cx.angle(z))),
+    accuracy: anyZero(exact),
+    complexAccuracy: ulp(4),
+  }),
+  unary('floor', { reference: Math.floor, accuracy: exact, refusesDtypes: ['int32', 'complex64', 'string'] }),
+  unary('ceil', { reference: Math.ceil, accuracy: exact, refusesDtypes: ['int32', 'complex64', 'string'] }),
+  unary('round', { reference: roundToEven, int32: (x) => x, accuracy: exact }),
 ];

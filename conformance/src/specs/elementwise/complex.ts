@@ -1,4 +1,4 @@
-import { cx, exact, filled, ofPlanes, spec, unary } from '../../authoring';
+import { cx, exact, filled, ofPlanes, spec, ulp, unary } from '../../authoring';
 import type { Spec } from '../../authoring';
 
 export const complexSpecs: Spec[] = [
@@ -14,4 +14,10 @@ export const complexSpecs: Spec[] = [
   unary('real', { reference: (x) => x, complex: ([re]) => re, accuracy: exact }),
   unary('imag', { reference: () => 0, complex: ([, im]) => im, accuracy: exact }),
   unary('conj', { reference: (x) => x, complex: cx.conj, accuracy: exact }),
+  unary('angle', {
+    reference: (x) => Math.atan2(0, x),
+    complex: cx.angle,
+    accuracy: ulp(3),
+    complexEdges: 'all',
+  }),
 ];

@@ -1,5 +1,14 @@
 import type { Spec } from '../../authoring';
+import { activationSpecs } from './activations';
 import { arithmeticSpecs } from './arithmetic';
 import { complexSpecs } from './complex';
+import { elementarySpecs } from './elementary';
+import { logicalSpecs } from './logical';
 
-export const elementwiseSpecs: Spec[] = [...arithmeticSpecs, ...complexSpecs];
+export const elementwiseSpecs: Spec[] = [
+  ...activationSpecs,
+  ...arithmeticSpecs,
+  ...complexSpecs,
+  ...elementarySpecs,
+  ...logicalSpecs,
+];

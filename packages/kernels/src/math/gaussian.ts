@@ -32,7 +32,7 @@ function bell(x: Float): Float {
   return rough.mulAdd(lost.mul(-0.5), rough);
 }
 
-/** `x · Φ(x)`, within 8 ULP, also in the negative tail where `1 + erf` would cancel. */
+/** `x · Φ(x)`, within 10 ULP, also in the negative tail where `1 + erf` would cancel. */
 export function gelu(x: Float): Float {
   const size = x.abs().atMost(15);
   const ratio = polynomial(size, TAIL_NUMERATOR).div(polynomial(size, TAIL_DENOMINATOR));

@@ -34,11 +34,15 @@ function byMagnitude(z: Tensor): { major: Tensor; isImag: Tensor; ratio: Tensor 
   return { major, isImag, ratio: divNoNan(where(isImag, real(z), imag(z)), major) };
 }
 
+/** The factor for a huge `size`, whose sums could overflow, or the one that lifts others above subnormals. */
+const intoMidRange = (size: Tensor, down: number, up: number): Tensor =>
+  where(greater(size, 2 ** 60), down, up);
+
 /** Both sides are multiplied by a conjugate of `b` that is scaled to about 1, so nothing is squared. */
 export function quotient(a: Tensor, b: Tensor): Tensor {
   if (b.dtype !== 'complex64') return complex(div(real(a), b), div(imag(a), b));
   const { major, isImag, ratio } = byMagnitude(b);
-  const headroom = where(greater(abs(major), 1), 0.5, 1);
+  const headroom = intoMidRange(maximum(abs(a), abs(major)), 0.5, 2 ** 24);
   const [re, im] = [where(isImag, ratio, 1), where(isImag, 1, ratio)].map((part) => mul(part, headroom));
   return div(mul(a, complex(re, neg(im))), add(mul(real(b), re), mul(imag(b), im)));
 }
@@ -71,8 +75,10 @@ export function log1p(z: Tensor): Tensor {
 export function sqrt(z: Tensor): Tensor {
   const [x, y] = [real(z), imag(z)];
   const isLeft = less(x, 0);
-  const halfX = mul(x, where(isLeft, -0.5, 0.5));
-  const major = exponential.sqrt(add(halfX, hypot(halfX, mul(y, 0.5))));
+  const scale = intoMidRange(abs(z), 2 ** -3, 2 ** 25);
+  const width = mul(where(isLeft, neg(x), x), scale);
+  const root = exponential.sqrt(add(width, hypot(width, mul(y, scale))));
+  const major = mul(root, exponential.rsqrt(add(scale, scale)));
   const minor = divNoNan(y, add(major, major));
   const side = where(less(trig.atan2(y, -1), 0), -1, 1);
   return complex(where(isLeft, mul(minor, side), major), where(isLeft, mul(major, side), minor));
