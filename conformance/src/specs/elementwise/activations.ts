@@ -14,7 +14,7 @@ const leaky = (x: number, slope: number): number => (x < 0 ? slope * x : x);
 const gated = (x: number, gate: number): number => (gate === 0 ? 0 : x * gate);
 
 function bounds(draw: Draw): [number, number] {
-  const [a, b] = [0, 1].map(() => draw.pick([-Infinity, -2.5, -1, 0, 0.25, 1, 6, 2 ** 24 + 1, Infinity]));
+  const [a, b] = [0, 1].map(() => draw.pick(-Infinity, -2.5, -1, 0, 0.25, 1, 6, 2 ** 24 + 1, Infinity));
   return [Math.min(a, b), Math.max(a, b)];
 }
 
@@ -28,16 +28,16 @@ export const activationSpecs: Spec[] = [
     x: { typical: [-4, 9] },
     accuracy: anyZero(exact),
   }),
-  unary('leakyRelu', {
+  unary<[number | undefined]>('leakyRelu', {
     reference: (x, alpha = 0.2) => leaky(x, Math.fround(alpha)),
-    params: (draw) => [draw.pick([undefined, 0, 0.01, 1.5, -0.5])],
+    params: (draw) => [draw.pick(undefined, 0, 0.01, 1.5, -0.5)],
     accuracy: anyZero(exact),
   }),
   binary('prelu', { reference: leaky, accuracy: anyZero(exact) }),
-  unary('step', {
+  unary<[number | undefined]>('step', {
     reference: (x, alpha = 0) => (Number.isNaN(x) ? x : x > 0 ? 1 : alpha),
     dtypes: REALS,
-    params: (draw) => [draw.pick([undefined, 0.1, -1])],
+    params: (draw) => [draw.pick(undefined, 0.1, -1)],
     accuracy: exact,
   }),
   unary('clipByValue', {
@@ -73,7 +73,7 @@ export const activationSpecs: Spec[] = [
     reference: (x) => gated(x, erfc(-x / Math.SQRT2) / 2),
     accuracy: anyZero(ulp(10)),
   }),
-  unary('gelu', {
+  unary<[boolean]>('gelu', {
     variant: 'approximate',
     reference: (x) => gated(x, (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3))) / 2),
     params: () => [true],

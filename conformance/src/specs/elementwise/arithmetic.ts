@@ -5,7 +5,6 @@ import {
   cx,
   exact,
   filled,
-  NdArray,
   NUMERIC_DTYPES,
   ofPlanes,
   pairwise,
@@ -15,7 +14,7 @@ import {
   unary,
   zip,
 } from '../../authoring';
-import type { Complex, Contents, Draw, DType, Spec } from '../../authoring';
+import type { Complex, Contents, Draw, DType, NdArray, Spec } from '../../authoring';
 import { reciprocal } from './analytic';
 
 const counted = (dtype: DType): DType => (dtype === 'bool' ? 'int32' : dtype);
@@ -23,10 +22,7 @@ const counted = (dtype: DType): DType => (dtype === 'bool' ? 'int32' : dtype);
 /** Zero where it has a result, and gradients taken away from the pole. */
 const divisor = (draw: Draw): Contents => ({
   nonZero: draw.dtype !== 'float32',
-  typical: draw.pick([
-    [0.5, 9],
-    [-9, -0.5],
-  ] as const),
+  typical: draw.bool() ? [0.5, 9] : [-9, -0.5],
 });
 
 const byZero = { 'integer division by zero': [filled([3], 'int32'), filled([3], 'int32', 0)] };
@@ -53,12 +49,12 @@ function sumOf(xs: NdArray[]): NdArray {
 
 function timesFloats(x: NdArray, factors: NdArray): NdArray {
   const scale = (plane: NdArray): NdArray => zip([plane, factors], (a, b) => a * b, 'float32');
-  const imag = x.imag && scale(new NdArray(x.shape, 'float32', x.imag));
-  const real = scale(new NdArray(x.shape, 'float32', x.values));
-  return imag ? ofPlanes(real, imag) : real;
+  const [real, imag] = x.planes();
+  return x.imag ? ofPlanes(scale(real), scale(imag)) : scale(x);
 }
 
-const complexList = (re: number[], im: number[]): NdArray => ofPlanes(array(re), array(im));
+const complexList = (re: number[], im: number[]): NdArray =>
+  ofPlanes(array(re.map(Math.fround)), array(im.map(Math.fround)));
 const isZero = (z: Complex): boolean => cx.abs(z) === 0;
 
 export const arithmeticSpecs: Spec[] = [
@@ -151,7 +147,7 @@ export const arithmeticSpecs: Spec[] = [
   spec('addN', {
     dtypes: NUMERIC_DTYPES,
     args: (draw) => {
-      const count = draw.pick([1, 2, 3, 8, 9, 17, 70]);
+      const count = draw.pick(1, 2, 3, 8, 9, 17, 70);
       const shape = draw.shape({ budget: Math.ceil(draw.budget / count) });
       return [Array.from({ length: count }, () => draw.tensor(shape))];
     },

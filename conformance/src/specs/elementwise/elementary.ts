@@ -39,8 +39,8 @@ const CORNERS = [
   -3,
   5,
   2 ** 24 - 1,
-  1e-45,
-  3e38,
+  2 ** -149,
+  2 ** 127,
   Infinity,
   -Infinity,
   NaN,
@@ -126,10 +126,7 @@ export const elementarySpecs: Spec[] = [
     complex: analytic.pow,
     // The error grows with |b · log a|, which is at most 9 here.
     a: (draw) => ({
-      range: draw.pick([
-        [0.25, 3],
-        [-3, -0.25],
-      ] as const),
+      range: draw.bool() ? [0.25, 3] : [-3, -0.25],
     }),
     b: { range: [-2, 2] },
     accuracy: ulp(48),

@@ -67,7 +67,7 @@ const onBools = {
 const sameComplex = (a: Complex, b: Complex): boolean => a[0] === b[0] && a[1] === b[1];
 
 function constantLike({ shape, size, dtype }: NdArray, value: number): NdArray {
-  if (dtype === 'string') return ofStrings(new Array<string>(size).fill(''), shape);
+  if (dtype === 'string') return ofStrings(shape, new Array<string>(size).fill(''));
   const imag = dtype === 'complex64' ? new Float64Array(size) : undefined;
   return new NdArray(shape, dtype, new Float64Array(size).fill(value), imag);
 }

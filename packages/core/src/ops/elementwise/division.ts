@@ -6,6 +6,7 @@ import { cast } from '../cast';
 import * as analytic from './analytic';
 import { mul, neg, square, sub } from './arithmetic';
 import { binaryOp, type BinaryOp, countingBools, inexact, unaryOp, type UnaryOp } from './factories';
+import { zerosLike } from './like';
 import { logicalNot, where } from './logical';
 import { round } from './rounding';
 
@@ -62,7 +63,11 @@ export const floorDiv: BinaryOp = binaryOp('floorDiv', {
   kernel: 'FloorDiv',
   gives: countingBools,
   check: checkDivisor,
-  gradient: null,
+  // This is also `div` for integers, whose gradient is that of the real quotient. Of floats it is flat.
+  gradient: {
+    a: (dy, _a, b, y) => (isInteger(y) ? div(dy, b) : zerosLike(dy)),
+    b: (dy, a, b, y) => (isInteger(y) ? neg(mul(dy, div(a, square(b)))) : zerosLike(dy)),
+  },
 });
 
 /**
