@@ -30,9 +30,14 @@ describe('grad', () => {
     expectValues(tf.grad((x) => tf.grad((y) => x.mul(y).mul(y))(x))(3), [12]);
   });
 
-  test('one tensor passed twice is two arguments, and an unused one gets zeros', () => {
+  test('one tensor passed twice is two arguments, and one without effect gets zeros', () => {
     const x = tf.scalar(3);
-    expectValues(tf.stack(tf.grads((a, b) => a.mul(b.square()))([x, x, x])), [9, 18, 0]);
+    expectValues(tf.stack(tf.grads((a, b, c) => a.mul(b.square()).mul(c.greater(0)))([x, x, x])), [9, 18, 0]);
+  });
+
+  test('a mixed second derivative may be zero', () => {
+    const byA = (a, b) => tf.grads((p, q) => p.square().add(q))([a, b])[0];
+    expectValues(tf.stack(tf.grads(byA)([3, 4])), [2, 0]);
   });
 
   test('f may tidy and dispose what it makes', () => {
@@ -71,6 +76,7 @@ describe('grad', () => {
     ['f gives no tensor', () => tf.grad((x) => [x.exp()])([1]), /must return a tensor/],
     ['f ignores x', () => tf.grad(() => tf.ones([1]))([1]), /does not depend/],
     ['dy has another shape', () => tf.grad(tf.exp)([1], [1, 2]), /dy must have the shape/],
+    ['f never reads an argument', () => tf.grads((a) => a.exp())([1, 2]), /no op inside f reads argument 1/],
     ['all is bool', () => tf.grad(tf.logicalNot)([true]), /no gradient/],
     ['f is no function', () => tf.grad(5), /must be a function/],
   ])('when %s, nothing leaks and recording stops', (_, f, message) => {

@@ -1,10 +1,10 @@
 import { runKernel } from '../engine/dispatch';
 import { describeValue } from '../engine/errors';
-import { observedOp } from '../engine/hooks';
+import { observedOp, observers } from '../engine/hooks';
 import { scoped } from '../engine/scope';
 import { sameShape } from '../tensor/shape';
 import { Tensor, type TensorSpec } from '../tensor/tensor';
-import { releaseStep, save, type Step, type Tape, type Traced } from './tape';
+import { listOf, releaseStep, save, type Step, type Tape, type Traced } from './tape';
 
 /** A constant with the shape and dtype that a gradient of `like` has. */
 export function constantGradient({ shape, dtype }: TensorSpec, value: number): Tensor {
@@ -41,7 +41,7 @@ export class GradientSums {
 /** Plays a tape backwards, and uses it up. The gradients are ops, so the tapes around it record them. */
 export function backpropagate(tape: Tape, sums: GradientSums): void {
   for (let step = tape.steps.at(-1); step; step = tape.steps.at(-1)) {
-    const outputs = [step.outputs].flat();
+    const outputs = listOf(step.outputs);
     if (outputs.some((output) => sums.get(output))) scoped(passBack.bind(undefined, step, tape, sums));
     for (const output of outputs) sums.drop(output);
     releaseStep(step);
@@ -61,15 +61,18 @@ function passBack(
     saved as Tensor[],
   );
 
-  for (const [slot, input] of Object.entries(inputs)) {
-    const sources = input == null ? [] : [input].flat();
+  for (const slot in inputs) {
+    const sources = listOf(inputs[slot]);
     if (!sources.some(({ valueId }) => watched.has(valueId))) continue;
     if (typeof gradients?.[slot] !== 'function') {
       throw new Error(`The gradient of ${name} gives no function for its input '${slot}'.`);
     }
-    const result = observedOp(`the gradient of ${name}`, () => gradients[slot](), backpropagate);
+    const result =
+      observers.length > 0
+        ? observedOp(`the gradient of ${name}`, () => gradients[slot](), backpropagate)
+        : gradients[slot]();
     if (result === undefined) continue;
-    const results = [result].flat();
+    const results = listOf(result);
     sources.forEach((source, i) => {
       if (watched.has(source.valueId)) sums.add(source, checked(results[i], source, name, slot));
     });

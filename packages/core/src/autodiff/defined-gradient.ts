@@ -1,5 +1,6 @@
 import type { NamedSlot, OpDefinition } from '../definition/define-op';
 import type { Filled, Slots } from '../definition/types';
+import type { NamedTensors } from '../engine/kernel-registry';
 import type { Tensor } from '../tensor/tensor';
 import { type GradConfig, type NamedGradients, registerGradient } from './gradient-registry';
 
@@ -19,10 +20,9 @@ export function registerDefinedGradient({ name, config, inputSlots, outputSlots 
     outputsToSave: true,
     gradFunc(dy, saved, attrs) {
       const inputCount = saved.length - (Array.isArray(dy) ? dy.length : 1);
-      const values = {
-        ...byName(outputSlots, saved.slice(inputCount)),
-        ...byName(inputSlots, saved.slice(0, inputCount)),
-      };
+      const values: Filled<Slots> = {};
+      deal(outputSlots, saved.slice(inputCount), values);
+      deal(inputSlots, saved.slice(0, inputCount), values);
       const gradients: NamedGradients = {};
       for (const slot of inputSlots) {
         gradients[slot.name] = () => config.gradient?.[slot.name]?.(dy, values, attrs);
@@ -35,9 +35,9 @@ export function registerDefinedGradient({ name, config, inputSlots, outputSlots 
 }
 
 /** Deals a flat list out to its slots. A list slot takes what the others leave. */
-function byName(slots: readonly NamedSlot[], tensors: Tensor[]): Filled<Slots> {
+function deal(slots: readonly NamedSlot[], tensors: Tensor[], values: NamedTensors): void {
   const listLength = tensors.length - slots.length + 1;
-  const rest = tensors.slice();
-  const entries = slots.map(({ name, list }) => [name, list ? rest.splice(0, listLength) : rest.shift()]);
-  return Object.fromEntries(entries) as Filled<Slots>;
+  let next = 0;
+  for (const { name, list } of slots)
+    values[name] = list ? tensors.slice(next, (next += listLength)) : tensors[next++];
 }

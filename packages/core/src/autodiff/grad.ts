@@ -36,10 +36,9 @@ function differentiate(
   sources: Tensor[],
   dy?: TensorInput,
 ): { value: Tensor; grads: (Tensor | undefined)[] } {
-  const tape = new Tape();
+  const tape = new Tape(sources);
   const sums = new GradientSums();
   try {
-    for (const source of sources) tape.watch(source);
     const value = recorded(tape, f);
     if (!(value instanceof Tensor)) {
       throw new Error(`${caller}: f must return a tensor, but returned ${describeValue(value)}`);
@@ -53,6 +52,11 @@ function differentiate(
           'All the ops from there to the result must run inside f.',
       );
     }
+    // A variable may well be another model's, but an argument that f never reads is a mistake.
+    const unread = sources.findIndex(
+      (source) => source !== value && !(source instanceof Variable) && tape.unread.has(source.valueId),
+    );
+    if (unread >= 0) throw new Error(`${caller}: no op inside f reads argument ${unread}`);
     sums.add(value, seed(caller, value, dy));
     backpropagate(tape, sums);
     const grads = sources.map((source) => {
@@ -109,7 +113,8 @@ export function grad(f: (x: Tensor) => Tensor): (x: TensorInput, dy?: TensorInpu
 }
 
 /**
- * As `grad`, for a function of several tensors. An argument that the result does not use gets zeros.
+ * As `grad`, for a function of several tensors. `f` must read them all; one that has no
+ * effect on the result gets zeros.
  * @example const [da, db] = grads((a, b) => mul(a, b))([tensor([2]), tensor([3])]); // [3], [2]
  */
 export function grads(f: (...args: Tensor[]) => Tensor): (args: TensorInput[], dy?: TensorInput) => Tensor[] {

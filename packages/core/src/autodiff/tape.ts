@@ -26,22 +26,36 @@ export class Tape {
   readonly watched = new Set<number>();
   /** Those, and the values that depend on the sources only through comparisons and the like. */
   readonly dependent = new Set<number>();
+  /** The sources that no step has read yet. */
+  readonly unread = new Set<number>();
 
-  watch({ valueId }: Traced): void {
-    this.watched.add(valueId);
-    this.dependent.add(valueId);
+  constructor(sources: readonly Traced[]) {
+    for (const { valueId } of sources) {
+      this.watched.add(valueId);
+      this.dependent.add(valueId);
+      this.unread.add(valueId);
+    }
   }
 
   /** Takes note of a step. It keeps the saved tensors alive, if the step matters. */
-  record(step: Step, blocksGradient = false): void {
-    if (!touches(step.inputs, this.dependent)) return;
-    const outputs = [step.outputs].flat();
-    if (blocksGradient || !touches(step.inputs, this.watched)) {
-      for (const { valueId } of outputs) this.dependent.add(valueId);
-      return;
+  record({ name, inputs, outputs, saved, backward }: Step, blocksGradient = false): void {
+    if (!touches(inputs, this.dependent)) return;
+    if (this.unread.size > 0) {
+      for (const slot in inputs) for (const { valueId } of listOf(inputs[slot])) this.unread.delete(valueId);
     }
-    for (const output of outputs) this.watch(output);
-    this.steps.push({ ...step, saved: step.saved.map((tensor) => tensor && save(tensor)) });
+    const flows = !blocksGradient && touches(inputs, this.watched);
+    for (const { valueId } of listOf(outputs)) {
+      this.dependent.add(valueId);
+      if (flows) this.watched.add(valueId);
+    }
+    if (flows)
+      this.steps.push({
+        name,
+        inputs,
+        outputs,
+        saved: saved.map((tensor) => tensor && save(tensor)),
+        backward,
+      });
   }
 
   dispose(): void {
@@ -74,10 +88,16 @@ export function releaseStep({ saved }: Step): void {
   for (const tensor of saved) tensor?.dispose();
 }
 
+/** What a slot holds. `[held].flat()` would take as long as a small op. */
+export function listOf<T>(held: T | T[] | undefined): T[] {
+  return Array.isArray(held) ? held : held == null ? [] : [held];
+}
+
 function touches(inputs: Step['inputs'], values: Set<number>): boolean {
-  return Object.values(inputs)
-    .flat()
-    .some((input) => input != null && values.has(input.valueId));
+  for (const slot in inputs) {
+    for (const { valueId } of listOf(inputs[slot])) if (values.has(valueId)) return true;
+  }
+  return false;
 }
 
 export function recordKernel(
@@ -88,16 +108,22 @@ export function recordKernel(
   inputsToSave?: Tensor[],
 ): void {
   const gradient = getGradient(name);
-  const { inputsToSave: names = [], outputsToSave = [] } = gradient ?? {};
-  const savedInputs = inputsToSave ?? names.flatMap((input) => inputs[input]);
-  const savedOutputs = [outputs].flat().filter((_, i) => outputsToSave === true || outputsToSave[i]);
+  const saved: (Tensor | undefined)[] = inputsToSave?.slice() ?? [];
+  for (const slot of (!inputsToSave && gradient?.inputsToSave) || []) {
+    const input = inputs[slot];
+    for (const tensor of Array.isArray(input) ? input : [input]) saved.push(tensor);
+  }
+  const outputsToSave = gradient?.outputsToSave;
+  listOf(outputs).forEach((output, i) => {
+    if (outputsToSave === true || outputsToSave?.[i]) saved.push(output);
+  });
   // The caller is free to reuse its arrays once the call is over.
   const [stableInputs, stableAttrs] = [copyLists(inputs), copyLists(attrs)];
   const step: Step = {
     name,
     inputs: stableInputs,
     outputs: copyList(outputs),
-    saved: [...savedInputs, ...savedOutputs],
+    saved,
     backward: gradient && ((dy, saved) => gradient.gradFunc(dy, saved, stableAttrs)),
   };
   const blocks = gradient !== undefined && blockingGradients.has(gradient);
@@ -109,5 +135,7 @@ function copyList<T>(value: T): T {
 }
 
 function copyLists<T extends Record<string, unknown>>(record: T): T {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, copyList(value)])) as T;
+  const copy = { ...record };
+  for (const name in copy) copy[name] = copyList(copy[name]);
+  return copy;
 }

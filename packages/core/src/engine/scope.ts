@@ -27,7 +27,7 @@ export function closeScope(mark: number, result?: unknown): void {
   if (isOnlyTensorSince(mark, result)) {
     if (depth === 0) tracked.pop();
   } else if (tracked.length > mark) {
-    const spared = result instanceof Tensor ? undefined : tensorsIn(result);
+    const spared = typeof result !== 'object' || result instanceof Tensor ? undefined : tensorsIn(result);
     let end = mark;
     for (let i = mark; i < tracked.length; i++) {
       const tensor = tracked[i];
