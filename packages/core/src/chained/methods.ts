@@ -1,6 +1,6 @@
 // Makes the ops methods of Tensor, which cannot import them itself.
 import { print } from '../helpers/print';
-import * as allOps from '../ops';
+import * as ops from '../ops';
 import { buffer, type TensorBuffer } from '../tensor/buffer';
 import type { DataType } from '../tensor/dtype';
 import type { TensorInput } from '../tensor/make';
@@ -17,10 +17,12 @@ declare module '../tensor/tensor' {
   }
 }
 
-type Op = (x: Tensor, ...args: unknown[]) => unknown;
+/** A method takes tensors of any rank, and leaves the check of that to its op. */
+type AnyRank<Args> = { [I in keyof Args]: Tensor extends Args[I] ? never : Args[I] };
 
-const ops = allOps as unknown as Record<string, (...args: unknown[]) => unknown> & {
-  image?: Record<string, Op>;
+/** What stands behind some methods: the tensor comes first, and then the method's own arguments. */
+type Functions<Names extends keyof ChainedOps> = {
+  [Name in Names]: (x: never, ...args: AnyRank<Parameters<ChainedOps[Name]>>) => unknown;
 };
 
 /** The ops that take the tensor first, and have their own name as a method. */
@@ -42,17 +44,19 @@ const SAME_NAME = [
   'zerosLike',
 ] as const;
 
+type SameName = (typeof SAME_NAME)[number];
+
 const withShape = (x: Tensor, ...shape: number[]): unknown => ops.reshape(x, shape);
 const flatten = (x: Tensor): unknown => ops.reshape(x, [x.size]);
 
-function withOthers(x: Tensor, others: Tensor | TensorInput[]): TensorInput[] {
-  return Array.isArray(others) ? [x, ...others] : [x, others];
+type Others = Tensor | readonly TensorInput[];
+
+function withOthers(x: Tensor, others: Others): TensorInput[] {
+  return [x, ...(Array.isArray(others) ? others : [others])];
 }
 
-const OTHERS = {
+const OTHERS: Functions<Exclude<keyof ChainedOps, SameName>> = {
   print,
-  buffer: async (x: Tensor) => buffer(x.shape, x.dtype, await x.data()),
-  bufferSync: (x: Tensor) => buffer(x.shape, x.dtype, x.dataSync()),
   asType: ops.cast,
   toBool: (x: Tensor) => ops.cast(x, 'bool'),
   toFloat: (x: Tensor) => ops.cast(x, 'float32'),
@@ -66,19 +70,20 @@ const OTHERS = {
   as5D: withShape,
   reshapeAs: (x: Tensor, like: Tensor) => ops.reshape(x, like.shape),
   where: (x: Tensor, condition: TensorInput, b: TensorInput) => ops.where(condition, x, b),
-  concat: (x: Tensor, others: Tensor | TensorInput[], axis?: number) =>
-    ops.concat(withOthers(x, others), axis),
-  stack: (x: Tensor, others: Tensor | TensorInput[], axis?: number) => ops.stack(withOthers(x, others), axis),
-  resizeBilinear: ops.image?.resizeBilinear,
-  resizeNearestNeighbor: ops.image?.resizeNearestNeighbor,
-} satisfies Record<Exclude<keyof ChainedOps, (typeof SAME_NAME)[number]> | 'buffer' | 'bufferSync', unknown>;
+  concat: (x: Tensor, others: Others, axis?: number) => ops.concat(withOthers(x, others), axis),
+  stack: (x: Tensor, others: Others, axis?: number) => ops.stack(withOthers(x, others), axis),
+  resizeBilinear: ops.image.resizeBilinear,
+  resizeNearestNeighbor: ops.image.resizeNearestNeighbor,
+};
 
-function addMethod(name: string, op: Op): void {
+function addMethod(name: string, op: (x: never, ...args: never) => unknown): void {
   function value(this: Tensor, ...args: unknown[]): unknown {
-    return op(this, ...args);
+    return (op as (...all: unknown[]) => unknown)(this, ...args);
   }
   Object.defineProperty(Tensor.prototype, name, { value, writable: true, configurable: true });
 }
 
-for (const name of SAME_NAME) addMethod(name, ops[name] as Op);
-for (const [name, op] of Object.entries(OTHERS)) addMethod(name, op as Op);
+for (const name of SAME_NAME) addMethod(name, (ops satisfies Functions<SameName>)[name]);
+for (const [name, op] of Object.entries(OTHERS)) addMethod(name, op);
+addMethod('buffer', async (x: Tensor) => buffer(x.shape, x.dtype, await x.data()));
+addMethod('bufferSync', (x: Tensor) => buffer(x.shape, x.dtype, x.dataSync()));

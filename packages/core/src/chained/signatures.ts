@@ -123,9 +123,17 @@ export interface ChainedOps
   norm(ord?: number | 'euclidean' | 'fro', axis?: Axes | null, keepDims?: boolean): Tensor;
   matMul: Gives<[b: TensorInput, transposeA?: boolean, transposeB?: boolean]>;
   batchNorm: KeepsRank<
-    [mean: TensorInput, variance: TensorInput, offset?: TensorInput, scale?: TensorInput, epsilon?: number]
+    [
+      mean: TensorInput,
+      variance: TensorInput,
+      offset?: TensorInput | null,
+      scale?: TensorInput | null,
+      epsilon?: number,
+    ]
   >;
-  layerNorm: KeepsRank<[scale?: TensorInput, offset?: TensorInput, axis?: Axes, epsilon?: number]>;
+  layerNorm: KeepsRank<
+    [scale?: TensorInput | null, offset?: TensorInput | null, axis?: Axes, epsilon?: number]
+  >;
   localResponseNormalization: KeepsRank<[depthRadius?: number, bias?: number, alpha?: number, beta?: number]>;
 
   conv1d: Gives<
