@@ -20,11 +20,11 @@ function along(x: NdArray, axis: number, positions: readonly number[]): NdArray 
   );
 }
 
-/** Text that is the same for equal slices, and that nothing shares with a slice that holds a NaN. */
-function sliceTexts(x: NdArray, axis: number, name: string): string[] {
+/** Text that is the same for equal slices. The zeros are equal, and so are NaNs. */
+function sliceTexts(x: NdArray, axis: number): string[] {
   const texts = new Array<string>(x.shape[axis]).fill('');
   forEachIndex(x.shape, (index, i) => (texts[index[axis]] += ` ${x.values[i]} ${x.imag?.[i]}`));
-  return texts.map((text, i) => (text.includes('NaN') ? `${name} ${i}` : text));
+  return texts;
 }
 
 /** A tensor whose slices along an axis repeat. */
@@ -47,7 +47,7 @@ export const selectSpecs: Spec[] = [
     },
     reference: (x, givenAxis = 0) => {
       const [axis] = axesOf(givenAxis, x.rank);
-      const texts = sliceTexts(x, axis, 'x');
+      const texts = sliceTexts(x, axis);
       const firsts = new Map(texts.map((text, i) => [text, i] as const).reverse());
       const kept = [...firsts.values()].sort((a, b) => a - b);
       const places = new Map(kept.map((first, place) => [texts[first], place]));
@@ -106,7 +106,7 @@ export const selectSpecs: Spec[] = [
       return [x, draw.bool(0.7) ? withRepeats(draw, x, 0) : draw.tensor([draw.int(0, 9)])];
     },
     reference: (x, y) => {
-      const [texts, excluded] = [sliceTexts(x, 0, 'x'), new Set(sliceTexts(y, 0, 'y'))];
+      const [texts, excluded] = [sliceTexts(x, 0), new Set(sliceTexts(y, 0))];
       const kept = truePositions(build(x.shape, (_, i) => !excluded.has(texts[i])));
       return [along(x, 0, kept), ints(kept)];
     },

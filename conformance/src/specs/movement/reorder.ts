@@ -1,3 +1,4 @@
+import * as tf from '@isotensor/core';
 import { ALL_DTYPES, axesOf, broadcastShape, array, exact, filled, NdArray, spec } from '../../authoring';
 import type { Spec } from '../../authoring';
 import { withFixedRanks } from './ranks';
@@ -138,6 +139,8 @@ export const reorderSpecs: Spec[] = [
       const x = draw.tensor();
       return [x, x.shape.map((length) => (draw.bool(0.3) ? null : length))];
     },
+    // The op gives back its argument, and the suite disposes results.
+    call: (x, shape) => tf.clone(tf.ensureShape(x, shape)),
     reference: (x) => x,
     accuracy: exact,
     refuses: { 'another size': [filled([2, 3]), [null, 2]], 'another rank': [filled([2]), [2, null]] },

@@ -13,17 +13,13 @@ import { reshape } from '../views';
 import { gather, ungather } from './gather';
 import { tensorScatterUpdate } from './scatter';
 
-type Key = number | string | undefined;
-
-/** For each element, something that is the same for equal ones. NaN equals nothing, and has no key. */
-export function elementKeys(x: Tensor, values: ArrayLike<number> = x.dataSync()): Key[] {
+/** For each element, a key that a `Map` takes as the same for equal ones. All NaNs are one value. */
+export function elementKeys(x: Tensor, values?: ArrayLike<number>): (number | string)[] {
   // Bytes that are not UTF-8 would be alike once decoded.
   if (x.dtype === 'string') return stringBytes(x).map(String);
-  return Array.from({ length: x.size }, (_, i) => {
-    if (x.dtype !== 'complex64') return Number.isNaN(values[i]) ? undefined : values[i];
-    const parts = [values[2 * i], values[2 * i + 1]];
-    return parts.some(Number.isNaN) ? undefined : String(parts);
-  });
+  const numbers = values ?? x.dataSync();
+  if (x.dtype !== 'complex64') return Array.from(numbers);
+  return Array.from({ length: x.size }, (_, i) => `${numbers[2 * i]},${numbers[2 * i + 1]}`);
 }
 
 export const Unique = defineOp({
@@ -48,7 +44,7 @@ export const Unique = defineOp({
 
 /**
  * The distinct slices along an axis, in the order in which they first occur, and for each slice of `x` its
- * position among them. NaN equals nothing. This reads the values, and so waits for a GPU.
+ * position among them. All NaNs are one value. This reads the values, and so waits for a GPU.
  * @example unique([7, 2, 7]).values.print(); // [7, 2]
  */
 export const unique = publicOp(
@@ -161,7 +157,6 @@ export function setdiff1dAsync(x: TensorInput, y: TensorInput): Promise<[Tensor,
     (values, tensors) => {
       const [keys, others] = tensors.map((tensor, i) => elementKeys(tensor, values[i]));
       const excluded = new Set(others);
-      excluded.delete(undefined);
       const positions = asVector(positionsWhere(keys.length, (i) => !excluded.has(keys[i])));
       return [gather(tensors[0], positions), positions];
     },

@@ -6,7 +6,7 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxes, resolveAxis, type Shape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { clone, reshape } from '../views';
+import { reshape } from '../views';
 
 function withNewAxis(shape: Shape, axis: number): number[] {
   return shape.toSpliced(resolveAxis(axis, shape.length + 1), 0, 1);
@@ -51,7 +51,7 @@ export const squeeze = publicOp(
 );
 
 /**
- * Throws unless the tensor has this shape, in which `null` stands for any size. Nothing is copied.
+ * Throws unless the tensor has this shape, in which `null` stands for any size. The result is `x` itself.
  * @example ensureShape(zeros([2, 1]), [null, 1]).print(); // [[0], [0]]
  */
 export const ensureShape = publicOp(
@@ -61,6 +61,6 @@ export const ensureShape = publicOp(
     if (shape?.length !== input.rank || input.shape.some((size, axis) => size !== (shape[axis] ?? size))) {
       fail(`expected shape ${describeValue(shape)}, but found [${input.shape}]`);
     }
-    return clone(input);
+    return input;
   },
 );

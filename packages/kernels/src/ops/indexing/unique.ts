@@ -8,17 +8,13 @@ export const uniqueKernel = kernel(Unique, ({ x }, attrs) => {
   const length = x.shape[axis];
   const width = x.size / length;
   const keys = elementKeys(transpose(x, [axis, ...[...x.shape.keys()].filter((other) => other !== axis)]));
-  const sliceKey = (i: number): (typeof keys)[number] => {
-    const slice = keys.slice(i * width, (i + 1) * width);
-    return slice.includes(undefined) ? undefined : slice.join(' ');
-  };
 
   const seen = new Map<unknown, number>();
   const firsts: number[] = [];
   const indices = new Int32Array(length).map((_, i) => {
-    const key = width === 1 ? keys[i] : sliceKey(i);
+    const key = width === 1 ? keys[i] : keys.slice(i * width, (i + 1) * width).join(' ');
     const index = seen.get(key) ?? firsts.push(i) - 1;
-    if (key !== undefined) seen.set(key, index);
+    seen.set(key, index);
     return index;
   });
   return [gather(x, Int32Array.from(firsts), axis), fromValues(indices, [length], 'int32')];
