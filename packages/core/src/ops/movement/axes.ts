@@ -61,6 +61,7 @@ export const ensureShape = publicOp(
     if (shape?.length !== input.rank || input.shape.some((size, axis) => size !== (shape[axis] ?? size))) {
       fail(`expected shape ${describeValue(shape)}, but found [${input.shape}]`);
     }
+    input.throwIfDisposed();
     return input;
   },
 );
