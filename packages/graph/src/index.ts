@@ -1,1 +1,9 @@
-export {};
+import './operators/control-flow';
+
+export { DeviceContext } from './device-context';
+export { Executor } from './executor';
+export { OpRegistry } from './op-registry';
+export { Operator } from './operator';
+export type { OpDesc, Program } from './program';
+export { Resource, Scope } from './scope';
+export type { ScopeVariable, Value } from './scope';

@@ -1,0 +1,32 @@
+import type { NamedAttrs } from '@isotensor/core';
+import { applyOp, withBackend } from '@isotensor/core/backend';
+import type { DeviceContext } from '../device-context';
+import { Operator } from '../operator';
+import type { Scope } from '../scope';
+
+/** Runs an op through the engine, as an eager call does. */
+export class KernelOperator extends Operator {
+  private kernelAttrs: NamedAttrs = {};
+
+  override init(): void {
+    const { input_format, output_format, ...kernelAttrs } = this.attrs;
+    this.kernelAttrs = kernelAttrs;
+  }
+
+  run(scope: Scope, device: DeviceContext): void {
+    withBackend(device.backendName, () => this.runOnActiveBackend(scope));
+  }
+
+  runOnActiveBackend(scope: Scope): void {
+    const results = applyOp(this.definition, this.readInputs(scope), this.kernelAttrs, undefined, this);
+    if (!Array.isArray(results)) {
+      if (this.outputNames.length === 1) this.storeOutput(scope, 0, results);
+      else this.storeOutputs(scope, [results]);
+    } else if (results.length > 0 || this.definition.config.infer) {
+      this.storeOutputs(scope, results);
+    } else {
+      // An op without `infer` may have had nothing to work on.
+      for (const name of this.outputNames) (scope.getVariable(name) ?? scope.createVariable(name)).clear();
+    }
+  }
+}
