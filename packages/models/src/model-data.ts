@@ -1,0 +1,62 @@
+// What a reader of any format gives: a program, its weights, and the names that its user knows it by.
+import { complex, type DataType, type Tensor, tensor, tidy, type TypedArray } from '@isotensor/core';
+import type { Program } from '@isotensor/graph';
+
+/** A constant that is still on the host. It is decoded when it is needed, one at a time. */
+export interface Weight {
+  readonly shape: readonly number[];
+  readonly dtype: DataType;
+  /** Complex numbers alternate their parts. Strings are their bytes. */
+  values(): TypedArray | Uint8Array[];
+}
+
+/** An input or output of a model. */
+export interface ModelTensorInfo {
+  readonly name: string;
+  /** -1 stands for any size. `undefined` where the file does not tell the rank. */
+  readonly shape: readonly number[] | undefined;
+  readonly dtype: DataType | undefined;
+}
+
+export interface Port extends ModelTensorInfo {
+  readonly variable: string;
+}
+
+export interface ModelData {
+  readonly program: Program;
+  /** By variable. */
+  readonly weights: ReadonlyMap<string, Weight>;
+  readonly inputs: readonly Port[];
+  readonly outputs: readonly Port[];
+  /** The constants that became attributes, so that feeding them would have no effect. */
+  readonly folded: ReadonlySet<string>;
+  /** The variable that a name of the file's own stands for. */
+  findVariable(name: string): string | undefined;
+}
+
+export function weightTensor(weight: Weight): Tensor {
+  const shape = [...weight.shape];
+  const values = weight.values();
+  if (weight.dtype !== 'complex64') return tensor(values, shape, weight.dtype);
+  const parts = values as Float32Array;
+  const plane = (part: number): Tensor =>
+    tensor(
+      parts.filter((_, i) => i % 2 === part),
+      shape,
+    );
+  return tidy(() => complex(plane(0), plane(1)));
+}
+
+/** Kernels index elements with int32. */
+const MAX_SIZE = 2 ** 31 - 1;
+const MAX_RANK = 32;
+
+/** The number of elements of a shape that a file claims. */
+export function checkedSize(shape: unknown): number {
+  const isSize = (size: number): boolean => Number.isInteger(size) && size >= 0 && size <= MAX_SIZE;
+  if (Array.isArray(shape) && shape.length <= MAX_RANK && shape.every(isSize)) {
+    const size = shape.reduce((product, length) => product * length, 1);
+    if (size <= MAX_SIZE) return size;
+  }
+  throw new Error(`no tensor can have the shape ${JSON.stringify(shape)?.slice(0, 200)}`);
+}

@@ -1,0 +1,75 @@
+// From the little-endian numbers of a file to the dtypes that tensors have.
+import type { NumericDataType, TypedArray } from '@isotensor/core';
+
+interface Layout {
+  readonly dtype: NumericDataType;
+  readonly bytes: number;
+  /** Gets a buffer of its own, and so an aligned one. */
+  readonly decode: (buffer: ArrayBuffer) => TypedArray;
+}
+
+let halves: Float32Array | undefined;
+
+function halfToFloat(bits: number): number {
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
+}
+
+function fromHalves(buffer: ArrayBuffer): Float32Array {
+  const table = (halves ??= new Float32Array(65536).map((_, bits) => halfToFloat(bits)));
+  const stored = new Uint16Array(buffer);
+  const values = new Float32Array(stored.length);
+  for (let i = 0; i < stored.length; i++) values[i] = table[stored[i]];
+  return values;
+}
+
+/** Values beyond int32 mostly mean "to the end", as in a slice. Clamping keeps that meaning. */
+export function clampToInt32(value: number | bigint): number {
+  return Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, Number(value)));
+}
+
+function smallInts(Stored: {
+  new (buffer: ArrayBuffer): ArrayLike<number>;
+  BYTES_PER_ELEMENT: number;
+}): Layout {
+  return {
+    dtype: 'int32',
+    bytes: Stored.BYTES_PER_ELEMENT,
+    decode: (buffer) => new Int32Array(new Stored(buffer)),
+  };
+}
+
+export const STORED_TYPES = {
+  float32: { dtype: 'float32', bytes: 4, decode: (buffer) => new Float32Array(buffer) },
+  float64: { dtype: 'float32', bytes: 8, decode: (buffer) => new Float32Array(new Float64Array(buffer)) },
+  float16: { dtype: 'float32', bytes: 2, decode: fromHalves },
+  bfloat16: {
+    dtype: 'float32',
+    bytes: 2,
+    decode: (buffer) =>
+      new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer),
+  },
+  int8: smallInts(Int8Array),
+  uint8: smallInts(Uint8Array),
+  int16: smallInts(Int16Array),
+  uint16: smallInts(Uint16Array),
+  int32: { dtype: 'int32', bytes: 4, decode: (buffer) => new Int32Array(buffer) },
+  int64: {
+    dtype: 'int32',
+    bytes: 8,
+    decode: (buffer) => Int32Array.from(new BigInt64Array(buffer), clampToInt32),
+  },
+  bool: {
+    dtype: 'bool',
+    bytes: 1,
+    decode: (buffer) => new Uint8Array(buffer).map((byte) => Number(byte !== 0)),
+  },
+  complex64: { dtype: 'complex64', bytes: 8, decode: (buffer) => new Float32Array(buffer) },
+} satisfies Record<string, Layout>;
+
+export type StoredType = keyof typeof STORED_TYPES;
+
+export function decodeNumbers(type: StoredType, bytes: Uint8Array): TypedArray {
+  return STORED_TYPES[type].decode(new Uint8Array(bytes).buffer);
+}

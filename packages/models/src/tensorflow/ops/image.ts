@@ -1,0 +1,40 @@
+import { attribute, input } from '../params';
+import { rows } from '../row';
+
+export const image = [
+  ...['ResizeBilinear', 'ResizeNearestNeighbor'].map((type) =>
+    rows(type, {
+      params: {
+        images: input.tensor(0),
+        size: input.numbers(1),
+        alignCorners: attribute.bool('align_corners', false),
+        halfPixelCenters: attribute.bool('half_pixel_centers', false),
+      },
+      lower: ({ images, ...attrs }, emit) => emit(type, { images }, attrs),
+    }),
+  ),
+  rows('CropAndResize', {
+    params: {
+      image: input.tensor(0),
+      boxes: input.tensor(1),
+      boxInd: input.tensor(2),
+      cropSize: input.numbers(3),
+      method: attribute.choice('method', ['bilinear', 'nearest'], 'bilinear'),
+      extrapolationValue: attribute.float('extrapolation_value', 0),
+    },
+    lower: ({ image, boxes, boxInd, ...attrs }, emit) =>
+      emit('CropAndResize', { image, boxes, boxInd }, attrs),
+  }),
+  rows('ImageProjectiveTransformV3', {
+    dlOpName: 'transform',
+    params: {
+      image: input.tensor(0),
+      transforms: input.tensor(1),
+      outputShape: input.numbers(2),
+      fillValue: input.number(3),
+      interpolation: attribute.choice('interpolation', ['nearest', 'bilinear']),
+      fillMode: attribute.choice('fill_mode', ['constant', 'reflect', 'wrap', 'nearest'], 'constant'),
+    },
+    lower: ({ image, transforms, ...attrs }, emit) => emit('Transform', { image, transforms }, attrs),
+  }),
+].flat();

@@ -1,0 +1,110 @@
+// The weights of a group lie back to back in its shards, which are cut at arbitrary bytes.
+import { type ModelFiles, pathInFolder } from '../files/model-files';
+import { refuseStandIn } from '../files/stand-ins';
+import type { Weight } from '../model-data';
+import { field } from '../tensorflow/graph-def';
+import { type StoredWeight, storedWeight } from './stored-weight';
+
+const PARALLEL_READS = 8;
+
+interface Group {
+  readonly paths: readonly string[];
+  readonly weights: readonly StoredWeight[];
+}
+
+function inShard(path: string, cause: unknown): Error {
+  return new Error(`the weight file '${path}': ${(cause as Error).message}`, { cause });
+}
+
+function parseGroup(group: unknown): Group {
+  const [paths, weights] = [field(group, 'paths'), field(group, 'weights')];
+  if (!Array.isArray(paths) || !Array.isArray(weights) || paths.some((path) => typeof path !== 'string')) {
+    throw new Error('each group of weightsManifest must have a list of paths and a list of weights');
+  }
+  return { paths, weights: weights.map(storedWeight) };
+}
+
+async function readShards(paths: readonly string[], files: ModelFiles): Promise<Map<string, Uint8Array>> {
+  const located = new Map<string, string>();
+  for (const path of paths) {
+    try {
+      const key = pathInFolder(path).join('/');
+      if (located.has(key)) throw new Error('it is listed twice');
+      located.set(key, path);
+    } catch (error) {
+      throw inShard(path, error);
+    }
+  }
+  const shards = new Map<string, Uint8Array>();
+  const waiting = [...located].reverse();
+  const work = async (): Promise<void> => {
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      const [key, path] = next;
+      try {
+        const bytes = await files.readBeside(key.split('/'));
+        refuseStandIn(bytes);
+        shards.set(path, bytes);
+      } catch (error) {
+        waiting.length = 0;
+        throw inShard(path, error);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: PARALLEL_READS }, work));
+  return shards;
+}
+
+function joined(parts: readonly Uint8Array[]): Uint8Array {
+  if (parts.length === 1) return parts[0];
+  const bytes = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
+  parts.reduce((offset, part) => (bytes.set(part, offset), offset + part.length), 0);
+  return bytes;
+}
+
+/** The converter makes all shards but the last of one size, which points to the one at fault. */
+function suspect(paths: readonly string[], parts: readonly Uint8Array[]): string {
+  if (paths.length === 0) return 'a group of weights without files';
+  const usual = parts.reduce((most, { length }) => Math.max(most, length), 0);
+  const odd = parts.findIndex(({ length }) => length < usual);
+  if (paths.length === 1 || (odd >= 0 && odd < paths.length - 1)) {
+    return `the weight file '${paths[Math.max(odd, 0)]}'`;
+  }
+  return `the weight file '${paths.at(-1)}', or one from '${paths[0]}' on,`;
+}
+
+/** Reads the files that a `weightsManifest` lists, and gives the weights by name. */
+export async function readWeights(manifest: unknown, files: ModelFiles): Promise<Map<string, Weight>> {
+  if (!Array.isArray(manifest)) throw new Error('weightsManifest must be a list');
+  const groups = manifest.map(parseGroup);
+  const shards = await readShards(
+    groups.flatMap(({ paths }) => paths),
+    files,
+  );
+  const weights = new Map<string, Weight>();
+  for (const { paths, weights: stored } of groups) {
+    const parts = paths.map((path) => shards.get(path) as Uint8Array);
+    const bytes = joined(parts);
+    let offset = 0;
+    for (const { name, shape, dtype, byteLength, decode } of stored) {
+      const end = offset + byteLength(bytes.subarray(offset));
+      if (end > bytes.length) {
+        throw new Error(
+          `${suspect(paths, parts)} is too short: the weight '${name}' of shape [${shape}] ` +
+            `ends at byte ${end}, but there are ${bytes.length}`,
+        );
+      }
+      if (weights.has(name)) throw new Error(`the weight '${name}' is listed twice`);
+      const own = bytes.subarray(offset, end);
+      weights.set(name, { shape, dtype, values: () => decode(own) });
+      offset = end;
+    }
+    // Bytes to spare mean another model's file, or one that was copied as text. Some tools pad to a whole word.
+    if (bytes.length - offset >= 4) {
+      throw new Error(
+        `${suspect(paths, parts)} is too long for this model: ` +
+          `its weights take ${offset} bytes, but there are ${bytes.length}`,
+      );
+    }
+  }
+  return weights;
+}
