@@ -115,7 +115,8 @@ export const rand = publicOp(
     checkShape(shape);
     if (typeof randFunction !== 'function')
       fail(`expected a function, but found ${describeValue(randFunction)}`);
-    const values = Array.from({ length: sizeFromShape(shape) }, () => randFunction());
+    const values = new (dtype === 'int32' ? Int32Array : Float32Array)(sizeFromShape(shape));
+    for (let i = 0; i < values.length; i++) values[i] = randFunction();
     return build(values, shape, dtype ?? 'float32') as Tensor<R>;
   },
 );

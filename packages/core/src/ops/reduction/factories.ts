@@ -16,7 +16,7 @@ export type Axes = number | readonly number[] | null;
 
 export type ReductionOp = <T extends Tensor>(x: TensorInput, axis?: Axes, keepDims?: boolean) => T;
 
-/** In the rules, `dy`, `y` and what `complex` and `decompose` give have a size of 1 along `axes`. */
+/** `dy` and `y` have a size of 1 along `axes`. `complex` and `decompose` may keep those axes or drop them. */
 interface Reduction {
   kernel: string;
   takes: Taking;
@@ -30,6 +30,9 @@ interface Reduction {
   decompose?: (x: Tensor, axes: number[]) => Tensor;
 }
 
+type Attrs = Record<string, unknown>;
+type Rule = (inputs: { x: Tensor }, attrs: Attrs) => Tensor;
+
 export const countBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : dtype);
 
 /** An argument that must be real, as float32. */
@@ -41,11 +44,10 @@ export function toFloat(value: TensorInput, name: string): Tensor {
 
 export function reductionOp(name: string, reduction: Reduction): ReductionOp {
   const { kernel, takes, gives, axesAttr = 'axis', gradient, complex, decompose } = reduction;
-  type Attrs = Record<string, unknown>;
   const axesOf = (rank: number, attrs: Attrs): number[] => resolveAxes(attrs[axesAttr] as Axes, rank);
-  const lowered = (rule: Reduction['complex']) =>
+  const lowered = (rule: Reduction['complex']): Rule | undefined =>
     rule &&
-    (({ x }: { x: Tensor }, attrs: Attrs): Tensor => {
+    (({ x }, attrs) => {
       const axes = axesOf(x.rank, attrs);
       return run('Reshape', { x: rule(x, axes) }, { shape: reducedShape(x.shape, axes, !!attrs.keepDims) });
     });

@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { getOpDefinition, resolveAxes, type Shape, sizeFromShape, view } from '@isotensor/core/backend';
+import { fail, getOpDefinition, resolveAxes, type Shape, sizeFromShape, view } from '@isotensor/core/backend';
 import { type Kernel, kernel } from '../../kernel';
 import { fold, guarded, type Value } from '../../language';
 import { param, portable } from '../../portable';
@@ -97,7 +97,8 @@ function reduceAxes(source: Tensor, axes: readonly number[], kind: Kind, output:
 }
 
 function reduction(name: string, kind: Kind): Kernel {
-  return kernel(getOpDefinition(name)!, (inputs, { axis, reductionIndices = axis }, output) => {
+  const definition = getOpDefinition(name) ?? fail(`@isotensor/core defines no op '${name}'`);
+  return kernel(definition, (inputs, { axis, reductionIndices = axis }, output) => {
     const x = inputs.x as Tensor;
     const axes = resolveAxes(reductionIndices as number | number[] | undefined, x.rank);
     return reduceAxes(x, axes, kind, output as TensorSpec);
