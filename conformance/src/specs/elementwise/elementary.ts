@@ -154,7 +154,7 @@ export const elementarySpecs: Spec[] = [
     reference: Math.tan,
     complex: analytic.tan,
     x: betweenPoles,
-    accuracy: ulp(4),
+    accuracy: ulp(2),
     complexAccuracy: ulp(12),
     examples: [nearQuarterTurns],
   }),

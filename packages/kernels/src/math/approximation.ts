@@ -15,6 +15,12 @@ export function oddSeries(x: Float, coefficients: readonly number[]): Float {
   return polynomial(square, coefficients).mul(square).mulAdd(x, x);
 }
 
+/** The rounded sum, and what the rounding lost. That is exact if `large` is the larger, or if nothing is lost. */
+export function sumAndError(large: Float, small: Float): [sum: Float, error: Float] {
+  const sum = large.add(small).rounded();
+  return [sum, large.sub(sum).rounded().add(small).rounded()];
+}
+
 /** Floats near this are one apart, so adding it rounds to a whole number, which lands in the low bits. */
 const ROUNDER = 1.5 * 2 ** 23;
 

@@ -1,7 +1,7 @@
 // The trigonometric functions and their inverses.
 import { type Float, float, select } from '../language';
-import { oddSeries, polynomial } from './approximation';
-import { fromBits, hasMinusSign, isInf, isNaN, magnitudeBits, timesSignOf } from './bits';
+import { oddSeries, polynomial, sumAndError } from './approximation';
+import { fromBits, halves, hasMinusSign, isInf, isNaN, magnitudeBits, timesSignOf } from './bits';
 import { quarterTurns } from './quarter-turns';
 
 /** Up to π/4, these three are within 4.2e-9, 1.2e-10 and 1.8e-8. */
@@ -33,11 +33,21 @@ export const sin = (x: Float): Float => timesSignOf(wave(x, 0), x);
 /** Within 2.5 ULP, for every float. */
 export const cos = (x: Float): Float => wave(x, 1);
 
-/** Within 4 ULP, for every float. */
+/** Within 2 ULP, for every float. Near its poles, where an ULP is large, it is all but correctly rounded. */
 export function tan(x: Float): Float {
-  const { turns, rest } = quarterTurns(x.abs());
-  const t = oddSeries(rest, TAN_SERIES);
-  return timesSignOf(select(turns.and(1).eq(0), t, float(-1).div(t)), x);
+  const { turns, rest, lost } = quarterTurns(x.abs());
+  const square = rest.mul(rest);
+  const beyondRest = polynomial(square, TAN_SERIES).mulAdd(rest, lost).mulAdd(square, lost);
+  const [t, error] = sumAndError(rest, beyondRest.rounded());
+  return timesSignOf(select(turns.and(1).eq(0), t, minusReciprocal(t, error)), x);
+}
+
+/** `-1 / (x + correction)`: 12 bits of it, and one step of Newton's method whose residual is exact. */
+function minusReciprocal(x: Float, correction: Float): Float {
+  const rough = float(-1).div(x);
+  const [[guess], [high, low]] = [halves(rough), halves(x)];
+  const residual = guess.mulAdd(low.add(correction).rounded(), guess.mulAdd(high, 1).rounded());
+  return rough.mulAdd(residual, guess);
 }
 
 /** `angle - x`, with the part of `angle` that a float32 cannot hold taken into account. */

@@ -1,12 +1,14 @@
 // Takes the multiples of π/2 out of an angle.
-import { type Float, type Int, local, select, type Uint, uint, when } from '../language';
-import { minusMultiple, nearest } from './approximation';
+import { type Float, float, type Int, local, select, type Uint, uint, when } from '../language';
+import { nearest, sumAndError } from './approximation';
 import { EXPONENT_BIAS, isFinite, powerOfTwo, unpack } from './bits';
 
 /** An angle as `turns · π/2 + rest`, with |rest| ≤ π/4. Only the last two bits of `turns` count. */
 export interface Reduced {
   readonly turns: Int;
   readonly rest: Float;
+  /** What `rest` lost by being rounded. */
+  readonly lost: Float;
 }
 
 /** π/2 within 2e-21. The first three have 12 bits, and so serve up to 2¹² turns. */
@@ -50,27 +52,41 @@ function reduceHuge(x: Float): Reduced {
   const distance = fraction.xor(complement);
   const zeros = distance.or(1).leadingZeros();
   const radians = shiftPair(distance, low.shl(2).xor(complement), zeros).mulHigh(QUARTER_PI);
-  const size = radians.to('float32').mul(
-    powerOfTwo(
-      uint(EXPONENT_BIAS - 31)
-        .sub(zeros)
-        .bitsAs('int32'),
-    ),
+  const unit = powerOfTwo(
+    uint(EXPONENT_BIAS - 31)
+      .sub(zeros)
+      .bitsAs('int32'),
   );
+  const signedUnit = select(isFinite(x), select(complement.eq(0), unit, unit.neg()), NaN);
+  const rest = radians.to('float32');
+  const lost = radians.sub(rest.to('uint32')).bitsAs('int32').to('float32');
   return {
     turns: high.shr(30).sub(complement).bitsAs('int32'),
-    rest: select(isFinite(x), select(complement.eq(0), size, size.neg()), NaN),
+    rest: rest.mul(signedUnit),
+    lost: lost.mul(signedUnit),
   };
 }
 
-/** For an angle without a minus sign. The rest is within 1 ULP however large the angle is. */
-export function quarterTurns(x: Float): Reduced {
+function reduceByPieces(x: Float): Reduced {
   const { n, bits } = nearest(x, 2 / Math.PI);
-  const [turns, rest] = [local(bits), local(minusMultiple(x, n, HALF_PI_PIECES))];
+  const [first, ...others] = HALF_PI_PIECES;
+  let [rest, lost] = [n.mulAdd(-first, x).rounded(), float(0)];
+  for (const piece of others) {
+    const [next, error] = sumAndError(rest, n.mul(-piece).rounded());
+    [rest, lost] = [next, lost.add(error)];
+  }
+  return { turns: bits, rest, lost };
+}
+
+/** For an angle without a minus sign. */
+export function quarterTurns(x: Float): Reduced {
+  const usual = reduceByPieces(x);
+  const [turns, rest, lost] = [local(usual.turns), local(usual.rest), local(usual.lost)];
   when(x.gt(LARGEST_FOR_PIECES), () => {
-    const reduced = reduceHuge(x);
-    turns.set(reduced.turns);
-    rest.set(reduced.rest);
+    const huge = reduceHuge(x);
+    turns.set(huge.turns);
+    rest.set(huge.rest);
+    lost.set(huge.lost);
   });
-  return { turns: turns.get(), rest: rest.get() };
+  return { turns: turns.get(), rest: rest.get(), lost: lost.get() };
 }
