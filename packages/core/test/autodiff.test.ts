@@ -1,6 +1,6 @@
 import * as tf from '@isotensor/core';
 import '@isotensor/backend-cpu';
-import { expectThrowsCleanly, expectValues, growth } from './support';
+import { expectThrowsCleanly, expectValues, growth, withKernel } from './support';
 
 const nth = (order, f) => (order === 0 ? f : tf.grad(nth(order - 1, f)));
 
@@ -40,6 +40,18 @@ describe('grad', () => {
     expectValues(tf.stack(tf.grads(byA)([3, 4])), [2, 0]);
   });
 
+  test('a captured tensor stands for an argument that f ignores, and is otherwise a constant', () => {
+    const w = tf.scalar(3).variable();
+    expectValues(tf.grad(() => w.square())(w), [6]);
+    expectValues(tf.grad(() => tf.grad(() => w.pow(3))(w))(w), [18]);
+    const withoutGradient = () => tf.engine().runKernel('Opaque', { w });
+    withKernel(
+      'Opaque',
+      ({ inputs }) => inputs.w.neg(),
+      () => expectValues(tf.grad((x) => x.mul(withoutGradient()))(w), [-3]),
+    );
+  });
+
   test('f may tidy and dispose what it makes', () => {
     const f = (x) => {
       const inner = tf.tidy(() => x.square().mul(x));
@@ -77,6 +89,11 @@ describe('grad', () => {
     ['f ignores x', () => tf.grad(() => tf.ones([1]))([1]), /does not depend/],
     ['dy has another shape', () => tf.grad(tf.exp)([1], [1, 2]), /dy must have the shape/],
     ['f never reads an argument', () => tf.grads((a) => a.exp())([1, 2]), /no op inside f reads argument 1/],
+    [
+      'dy is no float',
+      () => tf.tidy(() => tf.grad(tf.exp)([1], tf.ones([1], 'int32'))),
+      /dy must be float32/,
+    ],
     ['all is bool', () => tf.grad(tf.logicalNot)([true]), /no gradient/],
     ['f is no function', () => tf.grad(5), /must be a function/],
   ])('when %s, nothing leaks and recording stops', (_, f, message) => {

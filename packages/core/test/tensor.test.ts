@@ -10,6 +10,12 @@ describe('values', () => {
     expect([x.shape, x.arraySync()]).toEqual([[2], [1, 2]]);
   });
 
+  test('null is NaN among floats, as after JSON, and is refused elsewhere', () => {
+    expectValues(tf.tensor(JSON.parse(JSON.stringify([1, NaN]))), [1, NaN]);
+    expect(() => tf.tensor([1, null], [2], 'int32')).toThrow(/found null/);
+    expect(() => tf.tensor([1, undefined])).toThrow(/found undefined/);
+  });
+
   test('strings keep their bytes', async () => {
     const x = tf.tensor(['\uFEFFé', '']);
     expect(x.arraySync()).toEqual(['\uFEFFé', '']);

@@ -29,22 +29,23 @@ function recorded(tape: Tape, f: () => Tensor): Tensor {
   }
 }
 
-/** The value of `f`, and its gradient for each source; `undefined` for a source that it does not depend on. */
+/**
+ * The value of `f`, and its gradient for each source; `undefined` for a source that it does not depend on.
+ * @param originals where the sources are arguments of `f`, the tensors that the caller passed for them.
+ */
 function differentiate(
   caller: string,
   f: () => Tensor,
   sources: Tensor[],
   dy?: TensorInput,
+  originals?: Tensor[],
 ): { value: Tensor; grads: (Tensor | undefined)[] } {
-  const tape = new Tape(sources);
+  const tape = new Tape([...sources, ...(originals ?? [])]);
   const sums = new GradientSums();
   try {
     const value = recorded(tape, f);
     if (!(value instanceof Tensor)) {
       throw new Error(`${caller}: f must return a tensor, but returned ${describeValue(value)}`);
-    }
-    if ([value, ...sources].every(({ dtype }) => dtype === 'bool')) {
-      throw new Error(`${caller}: a function from bools to bools has no gradient`);
     }
     if (!tape.dependent.has(value.valueId)) {
       throw new Error(
@@ -52,14 +53,15 @@ function differentiate(
           'All the ops from there to the result must run inside f.',
       );
     }
-    // A variable may well be another model's, but an argument that f never reads is a mistake.
-    const unread = sources.findIndex(
-      (source) => source !== value && !(source instanceof Variable) && tape.unread.has(source.valueId),
-    );
-    if (unread >= 0) throw new Error(`${caller}: no op inside f reads argument ${unread}`);
-    sums.add(value, seed(caller, value, dy));
+    tape.unread.delete(value.valueId);
+    const followed = originals ? argumentsAsRead(caller, tape, sources, originals) : sources;
+    if (!tape.watched.has(value.valueId) && [value, ...sources].every(({ dtype }) => dtype === 'bool')) {
+      throw new Error(`${caller}: logic on bools has no gradient`);
+    }
+    const upstream = seed(caller, value, dy);
+    if (tape.watched.has(value.valueId)) sums.add(value, upstream);
     backpropagate(tape, sums);
-    const grads = sources.map((source) => {
+    const grads = followed.map((source) => {
       const sum = sums.get(source);
       return sum && dependentOn(value, identity(sum));
     });
@@ -70,16 +72,33 @@ function differentiate(
   }
 }
 
+/**
+ * A tensor that `f` captures is a constant, even if it is passed as well. But where `f` ignores the
+ * parameter, as in `grad(() => w.square())(w)`, the captured tensor is what the caller means.
+ */
+function argumentsAsRead(caller: string, tape: Tape, parameters: Tensor[], originals: Tensor[]): Tensor[] {
+  const isRead = ({ valueId }: Tensor): boolean => !tape.unread.has(valueId);
+  const read = parameters.map((parameter, i) => {
+    const tensor = [parameter, originals[i]].find(isRead);
+    if (!tensor) throw new Error(`${caller}: no op inside f reads argument ${i}`);
+    return tensor;
+  });
+  if (originals.some(isRead)) tape.watchOnly(read);
+  return read;
+}
+
 function seed(caller: string, value: Tensor, dy?: TensorInput): Tensor {
   if (dy == null) return constantGradient(value, 1);
-  const given = toTensor(dy, 'dy');
+  const given = toTensor(dy, 'dy', 'float32');
   if (!sameShape(given.shape, value.shape)) {
     throw new Error(
       `${caller}: dy must have the shape of f's result, [${value.shape}], but has [${given.shape}]`,
     );
   }
   const dtype = value.dtype === 'complex64' ? value.dtype : 'float32';
-  return given.dtype === dtype ? given : (runKernel('Cast', { x: given }, { dtype }) as Tensor);
+  if (given.dtype === dtype) return given;
+  if (given.dtype !== 'float32') throw new Error(`${caller}: dy must be ${dtype}, but is ${given.dtype}`);
+  return runKernel('Cast', { x: given }, { dtype }) as Tensor;
 }
 
 /** A gradient can be constant. Its own gradient is then zero, and no sign of a mistake. */
@@ -98,7 +117,7 @@ function withRespectTo(
 ): { value: Tensor; grads: Tensor[] } {
   // Each argument gets an identity of its own: one tensor may be passed twice, or also be captured by f.
   const own = args.map(identity);
-  const { value, grads } = differentiate(caller, () => f(...own), own, dy);
+  const { value, grads } = differentiate(caller, () => f(...own), own, dy, args);
   return { value, grads: grads.map((grad, i) => grad ?? dependentOn(value, constantGradient(args[i], 0))) };
 }
 

@@ -58,6 +58,15 @@ export class Tape {
       });
   }
 
+  /** Leaves the other sources, and all that follows from them alone, out of the backward pass. */
+  watchOnly(sources: readonly Traced[]): void {
+    this.watched.clear();
+    for (const { valueId } of sources) this.watched.add(valueId);
+    for (const { inputs, outputs } of this.steps) {
+      if (touches(inputs, this.watched)) for (const { valueId } of listOf(outputs)) this.watched.add(valueId);
+    }
+  }
+
   dispose(): void {
     for (const step of this.steps.splice(0)) releaseStep(step);
   }

@@ -83,7 +83,8 @@ function toBytes(value: unknown): Uint8Array {
 }
 
 const ELEMENT_OF = {
-  float32: toNumber,
+  // JSON writes NaN as null.
+  float32: (value: unknown): number => (value === null ? NaN : toNumber(value)),
   int32: toNumber,
   bool: (value: unknown): number => Number(toNumber(value) !== 0),
   string: toBytes,
