@@ -33,6 +33,31 @@ function drawOperands(draw: Draw): Operands {
   return { a, b, transposeA, transposeB };
 }
 
+function drawMatrices(draw: Draw, m: number, k: number, n: number): Operands {
+  const [transposeA, transposeB] = [draw.bool(0.3), draw.bool(0.3)];
+  const [a, b] = [transposeA ? [k, m] : [m, k], transposeB ? [n, k] : [k, n]].map((shape) =>
+    draw.tensor(shape),
+  );
+  return { a, b, transposeA, transposeB };
+}
+
+/** Every height of a register tile, with widths around those of vectors and depths around cache blocks. */
+function drawTiles(draw: Draw): Operands {
+  const around = (size: number): number => size + draw.int(-1, 1);
+  return drawMatrices(
+    draw,
+    draw.int(1, 13),
+    around(draw.pick(2, 9, 256, 512)),
+    around(draw.pick(4, 8, 16, 32, 64, 128)),
+  );
+}
+
+/** Enough work for threads: tall, wide, or past a cache block both ways. */
+function drawHeavy(draw: Draw): Operands {
+  const [m, k, n] = draw.pick([70, 260, 260], [1030, 130, 33], [5, 515, 1030], [1, 1030, 1030]);
+  return drawMatrices(draw, m, k, n);
+}
+
 /** The sum of the products of real matrices, and of a bias. All pairs have the shapes of the first. */
 function sumOfProducts(operands: Operands, pairs: NdArray[][], bias?: NdArray): NdArray {
   const { a, b, transposeA, transposeB } = operands;
@@ -94,15 +119,21 @@ export interface Epilogue {
   leakyreluAlpha?: number;
 }
 
-/** The options of a fused op whose result has this many channels in its last axis. */
-export function drawEpilogue(draw: Draw, channels: number): Epilogue {
+/** The options of a fused op whose result has these channels and this shape. */
+export function drawEpilogue(draw: Draw, channels: number, shape: readonly number[]): Epilogue {
   const activation = draw.pick(undefined, 'linear', 'relu', 'relu6', 'elu', 'sigmoid', 'leakyrelu', 'prelu');
-  const perChannel = (): number[] => draw.pick([channels], [channels], []).slice();
+  const operandShape = (): number[] => {
+    const form = draw.pick([channels], [channels], [channels], [], undefined);
+    if (form) return [...form];
+    // A vector would lie along the channels, which need not be last.
+    const any = draw.broadcastable(shape);
+    return any.length === 1 ? [1, ...any] : any;
+  };
   return {
-    bias: draw.bool(0.7) ? draw.tensor(perChannel()) : undefined,
+    bias: draw.bool(0.7) ? draw.tensor(operandShape()) : undefined,
     activation,
     preluActivationWeights:
-      activation === 'prelu' ? draw.tensor(perChannel(), { range: [-1, 1] }) : undefined,
+      activation === 'prelu' ? draw.tensor(operandShape(), { range: [-1, 1] }) : undefined,
     leakyreluAlpha: activation === 'leakyrelu' ? draw.float(0.01, 1) : undefined,
   };
 }
@@ -113,6 +144,23 @@ export function activate(sums: NdArray, epilogue: Epilogue): NdArray {
   const alpha = preluActivationWeights ?? filled([], 'float32', leakyreluAlpha);
   const { values } = zip([sums, alpha], ACTIVATIONS[activation]);
   return new NdArray(sums.shape, 'float32', values, undefined, sums.scale);
+}
+
+function withEpilogue(draw: Draw, operands: Operands): Operands & Epilogue {
+  const { a, b, transposeA, transposeB } = operands;
+  const [rows, columns] = [a.shape[a.rank - (transposeA ? 1 : 2)], b.shape[b.rank - (transposeB ? 2 : 1)]];
+  return { ...operands, ...drawEpilogue(draw, columns, [rows, columns]) };
+}
+
+function fusedVariant(variant: string, drawOne: (draw: Draw) => Operands, effort: number): Spec {
+  return spec('fused.matMul', {
+    variant,
+    args: (draw) => [withEpilogue(draw, drawOne(draw))],
+    reference: (options) => activate(matMul(options, options.bias), options),
+    accuracy: dotProduct(4),
+    gradient: false,
+    effort,
+  });
 }
 
 export const matmulSpecs: Spec[] = [
@@ -131,17 +179,14 @@ export const matmulSpecs: Spec[] = [
     effort: 4,
   }),
   spec('fused.matMul', {
-    args: (draw) => {
-      const operands = drawOperands(draw);
-      const { b, transposeB } = operands;
-      return [{ ...operands, ...drawEpilogue(draw, b.shape[b.rank - (transposeB ? 2 : 1)]) }];
-    },
+    args: (draw) => [withEpilogue(draw, drawOperands(draw))],
     reference: (options) => activate(matMul(options, options.bias), options),
     accuracy: dotProduct(4),
     refuses: {
       'a bias that does not broadcast': [{ a: filled([2, 3]), b: filled([3, 4]), bias: filled([3]) }],
     },
-    refusesDtypes: ['string'],
     effort: 3,
   }),
+  fusedVariant('tiles', drawTiles, 3),
+  fusedVariant('threads', drawHeavy, 0.1),
 ];

@@ -49,7 +49,8 @@ function pool3dOp(kind: 'max' | 'avg'): Pool3d {
 export const maxPool = pool2dOp('max');
 
 /**
- * The mean of each window of an image or a batch of them. Padding is not counted.
+ * The mean of each window of an image or a batch of them. Padding is not counted, so a window of padding
+ * alone gives NaN.
  * @example avgPool([[[1], [4]], [[3], [2]]], 2, 2, 'valid').print(); // [[[2.5]]]
  */
 export const avgPool = pool2dOp('avg');
@@ -61,7 +62,7 @@ export const avgPool = pool2dOp('avg');
 export const maxPool3d = pool3dOp('max');
 
 /**
- * As `avgPool`, for a volume or a batch of them.
+ * As `avgPool`, for a volume or a batch of them. A window of padding alone gives 0.
  * @example avgPool3d([[[[1]]], [[[4]]]], [2, 1, 1], 1, 'valid').print(); // [[[[2.5]]]]
  */
 export const avgPool3d = pool3dOp('avg');

@@ -3,7 +3,7 @@ import { attr } from '../../definition/attr';
 import { describeValue, fail } from '../../engine/errors';
 import type { Shape } from '../../tensor/shape';
 
-/** How much padding goes before and after each axis of the input, its batch and channels included. */
+/** How much padding goes before and after each axis of the input. The batch and channels get none, whatever their pairs. */
 export type ExplicitPadding = readonly (readonly number[])[];
 export type Padding = 'valid' | 'same' | number | ExplicitPadding;
 export type RoundingMode = 'floor' | 'round' | 'ceil';
@@ -74,12 +74,12 @@ function along(name: string, value: PerAxis, axis: number, rank: number): number
   return value[axis];
 }
 
-function checkPadding({ pad, dimRoundingMode }: SlidingAttrs, rank: number, channelAxis: number): void {
+function checkPadding({ pad, dimRoundingMode }: SlidingAttrs, rank: number): void {
   if (typeof pad === 'string' && dimRoundingMode) {
     fail(`dimRoundingMode needs pad in numbers, but pad is "${pad}"`);
   }
-  if (typeof pad === 'object' && (pad.length !== rank || [...pad[0], ...pad[channelAxis]].some(Boolean))) {
-    fail(`pad must be ${rank} pairs, with zeros for the batch and channels, but is ${describeValue(pad)}`);
+  if (typeof pad === 'object' && pad.length !== rank) {
+    fail(`pad must have a pair for each of the ${rank} axes, but is ${describeValue(pad)}`);
   }
 }
 
@@ -90,7 +90,7 @@ export function slide(shape: Shape, taps: PerAxis, attrs: SlidingAttrs, outChann
   const channelsFirst = isChannelsFirst(dataFormat);
   const channelAxis = channelsFirst ? 1 : rank + 1;
   checkRank('x', shape, rank + 2);
-  checkPadding(attrs, rank + 2, channelAxis);
+  checkPadding(attrs, rank + 2);
   const axes: SlidingAxis[] = [];
   for (let axis = 0, place = channelsFirst ? 2 : 1; axis < rank; axis++, place++) {
     const input = shape[place];
@@ -107,8 +107,6 @@ export function slide(shape: Shape, taps: PerAxis, attrs: SlidingAttrs, outChann
       padding = pad === 'valid' ? 0 : typeof pad === 'number' ? pad : pad[place][0];
       const padded = input + padding + (typeof pad === 'object' ? pad[place][1] : padding);
       output = Math[attrs.dimRoundingMode ?? 'floor']((padded - span) / stride) + 1;
-      if (output < 0 && input > 0)
-        fail(`a window that spans ${span} does not fit axis ${place} of [${shape}]`);
     }
     if (size < 1) fail(`the window must not be empty, but is [${taps}]`);
     axes.push({ input, output: Math.max(output, 0), taps: size, stride, dilation, padding });

@@ -62,7 +62,10 @@ const largest = portable(
 
 const mean = portable('avgPool', { x: param.floatTensor, axes: axesParam }, ({ x, axes }, { at }) => {
   const [item, window, channel] = partsOf(at);
-  return sumOver(elements, axes, window, (place) => x.at(item, ...place, channel)).div(countOf(axes, window));
+  const count = countOf(axes, window);
+  const sum = sumOver(elements, axes, window, (place) => x.at(item, ...place, channel));
+  // Padding alone gives NaN in an image and 0 in a volume, as in TensorFlow.js.
+  return axes.length === 2 ? select(count.gt(0), sum.div(count), NaN) : sum.div(count.atLeast(1));
 });
 
 function offsetOf(coordinates: readonly Int[], strides: readonly Int[]): Int {
