@@ -100,7 +100,7 @@ const RotateWithOffset = defineOp({
 /**
  * Turns each image of a batch counterclockwise about `center`, which is [x, y] in shares of the width and the
  * height. The corners that come into view get `fillValue`: one number, or a colour whose alpha is 255.
- * @example image.rotateWithOffset(ones([1, 4, 4, 1]), Math.PI / 4).print();
+ * @example image.rotateWithOffset([[[[1], [2], [3]]]], Math.PI, 0, [1 / 3, 0]).print(); // [[[[3], [2], [1]]]]
  */
 export const rotateWithOffset = publicOp(
   'rotateWithOffset',

@@ -1,5 +1,5 @@
 // A resize is one pass along each axis. Positions are exact fractions, so every device picks the same pixels.
-import type { Tensor, TensorSpec } from '@isotensor/core';
+import type { DataType, Tensor, TensorSpec } from '@isotensor/core';
 import {
   type ResizeAttrs,
   ResizeBilinear,
@@ -41,20 +41,54 @@ function locate(line: Line<Int>, i: Int, last: Int): [Int, Float] {
   return [whole.clamp(0, last), select(whole.ge(0).and(whole.lt(last)), share, 0)];
 }
 
-const params = { x: param.tensor, line: param.ints, linear: param.constant<boolean>() };
+/** For each element of a resized line with `inner` numbers to a pixel: its offset in the original, or its share. */
+const tabulate = portable(
+  'resizeTable',
+  { line: param.ints, last: param.int, inner: param.int },
+  ({ line, last, inner }, { at: [i, channel], dtype }) => {
+    const [before, share] = locate(line, i, last);
+    return dtype === 'int32' ? before.mulAdd(inner, channel) : share;
+  },
+);
 
-const resizeLines = portable('resize', params, ({ x, line, linear }, { at: [outer, i, inner] }) => {
-  const last = x.shape[1].sub(1);
-  const [before, share] = locate(line, i, last);
-  if (!linear) return x.at(outer, before, inner);
-  const pixel = (j: Int): Float => x.at(outer, j, inner).to('float32');
-  return blend(pixel(before), pixel(before.add(1).min(last)), share);
-});
+const resizeLines = portable(
+  'resize',
+  { x: param.tensor, offsets: param.intTensor, shares: param.optional(param.floatTensor), inner: param.int },
+  ({ x, offsets, shares, inner }, { at: [outer, i, channel = 0] }) => {
+    const before = offsets.at(i);
+    if (!shares) return x.at(outer, before.add(channel));
+    const share = shares.at(i);
+    const pixel = (offset: Int): Float => x.at(outer, offset.add(channel)).to('float32');
+    return blend(pixel(before), pixel(before.add(select(share.gt(0), inner, 0))), share);
+  },
+);
+
+/** With fewer numbers to a pixel, vectors run across pixels. */
+const WIDE = 8;
+
+function resizeAxis(
+  x: Tensor,
+  [outer, from, to, inner]: Shape,
+  line: Line<number>,
+  linear: boolean,
+  output: TensorSpec,
+): Tensor {
+  const columns = inner < WIDE ? inner : 1;
+  const table = (dtype: DataType): Tensor =>
+    tabulate({ shape: [to * columns], dtype }, { line, last: from - 1, inner }, [to, columns]);
+  const args = {
+    x: viewOf(x, [outer, from * inner]),
+    offsets: table('int32'),
+    shares: linear ? table('float32') : undefined,
+    inner,
+  };
+  return resizeLines(output, args, inner < WIDE ? [outer, to * inner] : [outer, to, inner]);
+}
 
 /** The transpose: an original pixel collects from the run of resized pixels that read it. */
 const spreadLines = portable(
   'resizeGrad',
-  params,
+  { x: param.tensor, line: param.ints, linear: param.constant<boolean>() },
   ({ x, line, linear }, { at: [outer, j, inner], shape }) => {
     const [slope, offset, divisor] = line;
     const [last, count] = [shape[1].sub(1), x.shape[1]];
@@ -79,12 +113,11 @@ function resize(x: Tensor, attrs: ResizeAttrs, output: TensorSpec, linear: boole
     const [from, to] = [source.shape[axis], output.shape[axis]];
     if (from === to && source.dtype === output.dtype) return source;
     const [outer, inner] = [source.shape.slice(0, axis), source.shape.slice(axis + 1)].map(sizeFromShape);
-    const line = back ? lineOf(to, from, linear, attrs) : lineOf(from, to, linear, attrs);
-    return (back ? spreadLines : resizeLines)(
-      { shape: source.shape.with(axis, to), dtype: output.dtype },
-      { x: viewOf(source, [outer, from, inner]), line, linear },
-      [outer, to, inner],
-    );
+    const result = { shape: source.shape.with(axis, to), dtype: output.dtype };
+    if (!back)
+      return resizeAxis(source, [outer, from, to, inner], lineOf(from, to, linear, attrs), linear, result);
+    const args = { x: viewOf(source, [outer, from, inner]), line: lineOf(to, from, linear, attrs), linear };
+    return spreadLines(result, args, [outer, to, inner]);
   };
   // The pass along the width has the short vectors, so it gets the fewer rows.
   const order = output.shape[1] <= (x.shape as Shape)[1] ? [1, 2] : [2, 1];

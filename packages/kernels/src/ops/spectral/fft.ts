@@ -1,11 +1,11 @@
 import { enclosingPowerOfTwo, type Tensor, type TensorSpec } from '@isotensor/core';
 import { checkShape, PlanarFFT, sizeFromShape } from '@isotensor/core/backend';
 import { kernel } from '../../kernel';
-import { float, guarded, int, select } from '../../language';
+import { float, type Float, guarded, int, select } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { type Problems, scheduled, type Solver } from '../../schedules';
 import { filled } from '../creation/fill';
-import { chirp } from './phasors';
+import { chirp, productPlane } from './phasors';
 import { radicesOf, stockham } from './stockham';
 
 /** Complex products of lines [2, outer, length, inner] with `factors`, cut or padded with zeros to the grid. */
@@ -13,13 +13,13 @@ const modulate = portable(
   'fftModulate',
   { x: param.floatTensor, factors: param.floatTensor },
   ({ x, factors }, { at: [plane, line, k, inner = int(0)] }) => {
-    const i = k.min(x.shape[2].sub(1));
-    const crossed = x.at(int(1).sub(plane), line, i, inner).mul(factors.at(1, i));
-    const product = crossed.mulAdd(
-      select(plane.eq(0), -1, 1),
-      x.at(plane, line, i, inner).mul(factors.at(0, i)),
-    );
-    return select(k.eq(i), product, 0);
+    const product = (): Float =>
+      productPlane(
+        plane,
+        (part) => x.at(part, line, k, inner),
+        (part) => factors.at(part, k),
+      );
+    return guarded(k.lt(x.shape[2]), product, float(0));
   },
 );
 

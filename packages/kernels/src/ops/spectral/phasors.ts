@@ -1,6 +1,7 @@
 // Tables of complex numbers on the unit circle. They are worked out in float64, and so are correctly rounded.
 import type { Tensor } from '@isotensor/core';
 import { fromValues } from '@isotensor/core/backend';
+import { type Float, type Int, int, select } from '../../language';
 
 const MAX_CACHED_NUMBERS = 2 ** 23;
 const cache = new Map<string, Float32Array>();
@@ -40,4 +41,10 @@ export function chirp(length: number, sign: number): Tensor {
     if (k > 0) square = (square + 2 * k - 1) % (2 * length);
     return (sign * square) / (2 * length);
   });
+}
+
+/** One plane of the product of two complex numbers, which are read by plane. */
+export function productPlane(plane: Int, a: (plane: Int) => Float, b: (plane: Int) => Float): Float {
+  const crossed = a(int(1).sub(plane)).mul(b(int(1)));
+  return crossed.mulAdd(select(plane.eq(0), -1, 1), a(plane).mul(b(int(0))));
 }
