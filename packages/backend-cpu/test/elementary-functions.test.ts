@@ -33,7 +33,7 @@ const OTHER_REFERENCES = {
 test.each(
   Object.entries({
     ...{ exp: 1.5, expm1: 2, log: 1.5, log1p: 2, sigmoid: 4, softplus: 4 },
-    ...{ sin: 2.5, cos: 2.5, tan: 2, asin: 3, acos: 2, atan: 2 },
+    ...{ sin: 1.5, cos: 1.5, tan: 2, asin: 3, acos: 2, atan: 2 },
     ...{ sinh: 2, cosh: 2, tanh: 4, asinh: 3, acosh: 3, atanh: 3 },
   }),
 )('%s is within %d ULP over the whole float range', (name, bound) => {

@@ -6,7 +6,7 @@ import { quarterTurns } from './quarter-turns';
 
 /** Up to π/4, these three are within 4.2e-9, 1.2e-10 and 1.8e-8. */
 const SIN_SERIES = [-0.16666654, 0.008332106, -0.00019507846];
-const COS_SERIES = [1, -0.5, 0.041666646, -0.0013887308, 2.4432105e-5];
+const COS_SERIES = [-0.5, 0.041666646, -0.0013887308, 2.4432105e-5];
 const TAN_SERIES = [0.33333153, 0.1333892, 0.053400766, 0.024468992, 0.0030558293, 0.009424246];
 /** Within 4.9e-9 up to 1/2. */
 const ASIN_SERIES = [0.16666752, 0.074953094, 0.04546915, 0.024184778, 0.042158306];
@@ -17,20 +17,18 @@ const ATAN_SERIES = [
 
 /** sin(|x| + lead · π/2). */
 function wave(x: Float, lead: number): Float {
-  const { turns, rest } = quarterTurns(x.abs());
+  const { turns, rest, lost } = quarterTurns(x.abs());
+  const square = rest.mul(rest);
+  const sine = rest.add(polynomial(square, SIN_SERIES).mulAdd(square.mul(rest), lost).rounded());
+  const cosine = polynomial(square, COS_SERIES).mul(square).sub(rest.mul(lost)).rounded().add(1);
   const quadrant = turns.add(lead);
-  const size = select(
-    quadrant.and(1).eq(0),
-    oddSeries(rest, SIN_SERIES),
-    polynomial(rest.mul(rest), COS_SERIES),
-  );
-  return timesSignOf(size, fromBits(quadrant.shl(30)));
+  return timesSignOf(select(quadrant.and(1).eq(0), sine, cosine), fromBits(quadrant.shl(30)));
 }
 
-/** Within 2.5 ULP, for every float. */
+/** Within 1.5 ULP, for every float. */
 export const sin = (x: Float): Float => timesSignOf(wave(x, 0), x);
 
-/** Within 2.5 ULP, for every float. */
+/** Within 1.5 ULP, for every float. */
 export const cos = (x: Float): Float => wave(x, 1);
 
 /** Within 2 ULP, for every float. Near its poles, where an ULP is large, it is all but correctly rounded. */
