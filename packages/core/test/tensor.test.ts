@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import * as tf from '@isotensor/core';
 import '@isotensor/backend-cpu';
 import { expectThrowsCleanly, expectValues, growth } from './support';
@@ -40,6 +41,12 @@ describe('toString', () => {
     [() => tf.range(0, 21), '[0, 1, 2, ..., 18, 19, 20]'],
     [() => tf.zeros([0]), '[]'],
   ])('%s', (make, expected) => expect(String(make())).toBe(`Tensor\n    ${expected}`));
+
+  test('logs and JSON show a summary', () => {
+    const x = tf.ones([2, 3]);
+    expect(inspect({ x })).toBe('{ x: Tensor float32 [2,3] }');
+    expect(JSON.stringify(x)).toBe('{"shape":[2,3],"dtype":"float32","isDisposed":false}');
+  });
 
   test('print logs it, with the dtype and the shape if asked', () => {
     const log = jest.spyOn(console, 'log').mockImplementation(() => {});

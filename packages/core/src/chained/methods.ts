@@ -9,7 +9,7 @@ import { Tensor } from '../tensor/tensor';
 import type { ChainedOps } from './signatures';
 
 declare module '../tensor/tensor' {
-  interface Tensor<R extends Rank> extends ChainedOps {
+  interface Tensor<R extends Rank> extends ChainedOps<Tensor<R>> {
     /** A copy of the values that can be read and changed by location. */
     buffer<D extends DataType = 'float32'>(): Promise<TensorBuffer<R, D>>;
     /** As `buffer`, but blocks until a GPU has finished. */

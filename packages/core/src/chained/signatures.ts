@@ -14,8 +14,8 @@ type Paddings = readonly (readonly number[])[];
 type Padding = 'valid' | 'same' | number | Paddings;
 type Image = Tensor3D | Tensor4D;
 
-/** A method whose result has the rank of the tensor. A variable gives a plain tensor. */
-type KeepsRank<A extends unknown[] = []> = <R extends Rank>(this: Tensor<R>, ...args: A) => Tensor<R>;
+/** A method whose result has the rank of the tensor, unless the caller names another. */
+type Like<Self extends Tensor, A extends unknown[] = []> = <T extends Tensor = Self>(...args: A) => T;
 /** A method whose result has the rank that the caller names. */
 type Gives<A extends unknown[], Base extends Tensor = Tensor> = <T extends Base>(...args: A) => T;
 
@@ -41,23 +41,23 @@ type Convolution = Gives<
 >;
 type Pooling = Gives<[filterSize: Pair, strides: Pair, pad: Padding, rounding?: Rounding], Image>;
 type Resize = Gives<[size: readonly [number, number], alignCorners?: boolean, halfPixel?: boolean], Image>;
-type Scan = KeepsRank<[axis?: number, exclusive?: boolean, reverse?: boolean]>;
+type Scan<Self extends Tensor> = Like<Self, [axis?: number, exclusive?: boolean, reverse?: boolean]>;
 
 /** `x.add(y)` is `add(x, y)`, and so on. */
-export interface ChainedOps
+export interface ChainedOps<Self extends Tensor = Tensor>
   extends
-    Record<Unary, KeepsRank>,
+    Record<Unary, Like<Self>>,
     Record<Binary, Gives<[b: TensorInput]>>,
     Record<Reduction, Gives<[axis?: Axes | null, keepDims?: boolean]>>,
     Record<'argMax' | 'argMin' | 'expandDims', Gives<[axis?: number]>>,
-    Record<'softmax' | 'logSoftmax', KeepsRank<[axis?: number]>>,
-    Record<'sort' | 'argSort', KeepsRank<[axis?: number, descending?: boolean]>>,
-    Record<'cast' | 'asType', KeepsRank<[dtype: DataType]>>,
-    Record<'leakyRelu' | 'step', KeepsRank<[alpha?: number]>>,
+    Record<'softmax' | 'logSoftmax', Like<Self, [axis?: number]>>,
+    Record<'sort' | 'argSort', Like<Self, [axis?: number, descending?: boolean]>>,
+    Record<'cast' | 'asType', Like<Self, [dtype: DataType]>>,
+    Record<'leakyRelu' | 'step', Like<Self, [alpha?: number]>>,
     Record<'conv2d' | 'depthwiseConv2d', Convolution>,
     Record<'avgPool' | 'maxPool', Pooling>,
     Record<'resizeBilinear' | 'resizeNearestNeighbor', Resize>,
-    Record<'cumsum' | 'cumprod', Scan> {
+    Record<'cumsum' | 'cumprod', Scan<Self>> {
   /** Logs `toString(verbose)`. */
   print(verbose?: boolean): void;
   variable<R extends Rank>(
@@ -87,7 +87,7 @@ export interface ChainedOps
   stack: Gives<[others: Tensor | readonly TensorInput[], axis?: number]>;
   split<T extends Tensor>(numOrSizeSplits: Axes, axis?: number): T[];
   unstack<T extends Tensor>(axis?: number): T[];
-  slice: KeepsRank<[begin: Axes, size?: Axes]>;
+  slice: Like<Self, [begin: Axes, size?: Axes]>;
   stridedSlice(
     begin: readonly number[],
     end: readonly number[],
@@ -98,18 +98,18 @@ export interface ChainedOps
     newAxisMask?: number,
     shrinkAxisMask?: number,
   ): Tensor;
-  pad: KeepsRank<[paddings: Paddings, constantValue?: number]>;
-  mirrorPad: KeepsRank<[paddings: Paddings, mode: 'reflect' | 'symmetric']>;
-  reverse: KeepsRank<[axis?: Axes]>;
-  tile: KeepsRank<[reps: readonly number[]]>;
-  transpose: KeepsRank<[perm?: readonly number[], conjugate?: boolean]>;
-  batchToSpaceND: KeepsRank<[blockShape: readonly number[], crops: Paddings]>;
-  spaceToBatchND: KeepsRank<[blockShape: readonly number[], paddings: Paddings]>;
+  pad: Like<Self, [paddings: Paddings, constantValue?: number]>;
+  mirrorPad: Like<Self, [paddings: Paddings, mode: 'reflect' | 'symmetric']>;
+  reverse: Like<Self, [axis?: Axes]>;
+  tile: Like<Self, [reps: readonly number[]]>;
+  transpose: Like<Self, [perm?: readonly number[], conjugate?: boolean]>;
+  batchToSpaceND: Like<Self, [blockShape: readonly number[], crops: Paddings]>;
+  spaceToBatchND: Like<Self, [blockShape: readonly number[], paddings: Paddings]>;
   depthToSpace(blockSize: number, layout?: Layout): Tensor4D;
 
-  gather: KeepsRank<[indices: TensorInput, axis?: number, batchDims?: number]>;
+  gather: Like<Self, [indices: TensorInput, axis?: number, batchDims?: number]>;
   oneHot(depth: number, onValue?: number, offValue?: number, dtype?: DataType): Tensor;
-  unsortedSegmentSum: KeepsRank<[segmentIds: TensorInput, numSegments: number]>;
+  unsortedSegmentSum: Like<Self, [segmentIds: TensorInput, numSegments: number]>;
   topk<R extends Rank>(
     this: Tensor<R>,
     k?: number,
@@ -117,12 +117,13 @@ export interface ChainedOps
   ): Record<'values' | 'indices', Tensor<R>>;
   unique<R extends Rank>(this: Tensor<R>, axis?: number): { values: Tensor<R>; indices: Tensor1D };
 
-  clipByValue: KeepsRank<[min: number, max: number]>;
-  gelu: KeepsRank<[approximate?: boolean]>;
-  rfft: KeepsRank<[fftLength?: number]>;
+  clipByValue: Like<Self, [min: number, max: number]>;
+  gelu: Like<Self, [approximate?: boolean]>;
+  rfft: Like<Self, [fftLength?: number]>;
   norm(ord?: number | 'euclidean' | 'fro', axis?: Axes | null, keepDims?: boolean): Tensor;
   matMul: Gives<[b: TensorInput, transposeA?: boolean, transposeB?: boolean]>;
-  batchNorm: KeepsRank<
+  batchNorm: Like<
+    Self,
     [
       mean: TensorInput,
       variance: TensorInput,
@@ -131,10 +132,14 @@ export interface ChainedOps
       epsilon?: number,
     ]
   >;
-  layerNorm: KeepsRank<
+  layerNorm: Like<
+    Self,
     [scale?: TensorInput | null, offset?: TensorInput | null, axis?: Axes, epsilon?: number]
   >;
-  localResponseNormalization: KeepsRank<[depthRadius?: number, bias?: number, alpha?: number, beta?: number]>;
+  localResponseNormalization: Like<
+    Self,
+    [depthRadius?: number, bias?: number, alpha?: number, beta?: number]
+  >;
 
   conv1d: Gives<
     [

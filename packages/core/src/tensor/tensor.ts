@@ -108,6 +108,11 @@ export class Tensor<R extends Rank = Rank> {
     return formatTensor(this.dataSync(), this.shape, this.dtype, verbose);
   }
 
+  /** What a log shows of a tensor. The values may be on a GPU, and are not read. */
+  toJSON(): { shape: number[]; dtype: DataType; isDisposed: boolean } {
+    return { shape: this.shape, dtype: this.dtype, isDisposed: this.isDisposed };
+  }
+
   /** Frees the values, unless another tensor shares them. Disposing twice does nothing. */
   dispose(): void {
     const { storage } = this;
@@ -128,6 +133,13 @@ export class Tensor<R extends Rank = Rank> {
 Tensor.prototype[DISPOSE] = function (this: Tensor): void {
   this.dispose();
 };
+
+// Node's console would otherwise follow `storage` to the backend and to every other tensor.
+Object.defineProperty(Tensor.prototype, Symbol.for('nodejs.util.inspect.custom'), {
+  value(this: Tensor): string {
+    return `Tensor ${this.dtype} [${this.shape}]${this.isDisposed ? ', disposed' : ''}`;
+  },
+});
 
 export function storageOf(tensor: Tensor): Storage {
   return tensor.storage ?? fail(`the ${tensor.dtype} tensor of shape [${tensor.shape}] is disposed`);

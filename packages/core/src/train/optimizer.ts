@@ -36,7 +36,9 @@ export abstract class Optimizer {
   minimize(f: () => Scalar, returnCost = false, varList?: Variable[]): Scalar | null {
     return scoped(() => {
       const { value, grads } = this.computeGradients(f, varList);
-      this.applyGradients(varList?.map(({ name }) => ({ name, tensor: grads[name] })) ?? grads);
+      // An object puts names that are numbers first, whereas restored weights may go by the list's order.
+      const byName = new Map(Object.entries(grads));
+      this.applyGradients(varList?.map(({ name }) => ({ name, tensor: byName.get(name) })) ?? grads);
       return returnCost ? value : null;
     });
   }
