@@ -7,6 +7,12 @@ function nearThreshold(length: number, random: Random): number {
   return Math.max(1, Math.round(threshold) + random.pick([-1, 0, 0, 1, 1]));
 }
 
+/** The same, without falling short of the length or going far past it. */
+function nearMultiple(length: number, random: Random): number {
+  const step = 2 ** (Math.floor(Math.log2(length)) - 2);
+  return Math.ceil(length / step) * step + random.pick([-1, 0, 0, 1, 1]);
+}
+
 /** Lengths whose product is near `total`: in turn alike, uneven, or all in one or two of them. */
 export function splitSize(total: number, limits: readonly number[], random: Random): number[] {
   const unevenness = random.pick([0.3, 1, 1, 3, 8]);
@@ -17,7 +23,9 @@ export function splitSize(total: number, limits: readonly number[], random: Rand
   let [left, weightLeft] = [total, weights.reduce((a, b) => a + b, 0)];
   for (const i of order) {
     const share = Math.max(1, left ** Math.min(1, weights[i] / weightLeft));
-    const length = share > 6 && random.chance(0.5) ? nearThreshold(share, random) : share + random.unit();
+    // A large total is meant to pass a threshold of its own.
+    const snap = total > 10_000 && i === order.at(-1) ? nearMultiple : nearThreshold;
+    const length = share > 6 && random.chance(0.5) ? snap(share, random) : share + random.unit();
     lengths[i] = Math.min(Math.floor(length), limits[i]);
     left /= lengths[i];
     weightLeft -= weights[i];

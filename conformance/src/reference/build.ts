@@ -65,7 +65,12 @@ export function zip(
   const [first, ...others] = operands.map((x) => x.broadcastTo(shape).values);
   const result = new NdArray(shape, dtype, first);
   if (others.length === 1) return result.map((a, i) => f(a, others[0][i]));
-  return result.map((a, i) => f(a, ...others.map((values) => values[i])));
+  const elements = operands.map(() => 0);
+  return result.map((a, i) => {
+    elements[0] = a;
+    for (let j = 0; j < others.length; j++) elements[j + 1] = others[j][i];
+    return f(...elements);
+  });
 }
 
 /**
