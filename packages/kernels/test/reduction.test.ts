@@ -60,3 +60,8 @@ test('cross-entropies and their gradients are finite where a logit rules a class
 test('the mean over an empty axis has an empty gradient', () => {
   expect(tf.grad((x) => tf.mean(x, 1))(tf.zeros([2, 0])).shape).toEqual([2, 0]);
 });
+
+test('layerNorm over an empty axis gives its scale a gradient of zero', () => {
+  const normalize = (scale) => tf.layerNorm(tf.zeros([0, 2]), scale, undefined, 0);
+  expect(values(tf.grad(normalize)(tf.ones([1, 2])))).toEqual([0, 0]);
+});

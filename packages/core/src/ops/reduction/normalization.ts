@@ -117,7 +117,8 @@ export const LayerNorm = defineOp({
   decompose({ x, scale, offset }, { axis, epsilon }): Tensor {
     const axes = resolveAxes(axis, x.rank);
     const [shift, factor] = [offset, scale].map((each) => each && reshape(each, laidAlong(axes, x, each)));
-    const { mean, variance } = moments(x, axes, true);
+    // The moments of nothing are NaN, which would reach the gradient of `scale`.
+    const { mean, variance } = x.size > 0 ? moments(x, axes, true) : { mean: 0, variance: 1 };
     return batchNorm(x, mean, variance, shift, factor, epsilon);
   },
 });
