@@ -46,13 +46,14 @@ function drawTiles(draw: Draw, depthwise: boolean): Convolution {
 }
 
 /** Enough work for threads, and for the matrix of patches to come in several parts. */
-function drawHeavy(draw: Draw, rank: number, depthwise: boolean, strides: number): Convolution {
-  const lengths = rank === 2 ? [draw.int(45, 50), draw.int(45, 50)] : [draw.int(11, 12), 10, 11];
-  const channels = depthwise ? draw.int(31, 33) : draw.int(17, 19);
-  const x = draw.tensor([3, ...lengths, channels], { edges: 'none' });
+function drawHeavy(draw: Draw, rank: number, depthwise: boolean): Convolution {
+  const [batch, ...lengths] =
+    rank === 2 ? [3, draw.int(48, 50), draw.int(48, 50)] : [1, draw.int(22, 23), 10, 11];
+  const channels = depthwise ? draw.int(31, 33) : draw.int(18, 19);
+  const x = draw.tensor([batch, ...lengths, channels], { edges: 'none' });
   const taps = lengths.map(() => 3);
   const filter = drawFilter(draw, [...taps, channels, depthwise ? 1 : draw.int(3, 5)]);
-  return { x, filter, strides, pad: 'same' };
+  return { x, filter, strides: 1, pad: 'same' };
 }
 
 /** One input for each kind of case. */
@@ -84,7 +85,7 @@ function fusedSpecs(op: string, depthwise: boolean): Spec[] {
     }),
     spec(op, {
       variant: 'threads',
-      args: (draw) => [withEpilogue(draw, drawHeavy(draw, 2, depthwise, 1), depthwise)],
+      args: (draw) => [withEpilogue(draw, drawHeavy(draw, 2, depthwise), depthwise)],
       ...judged,
       edges: 'none',
       gradient: false,
@@ -121,7 +122,7 @@ function backwardSpecs(op: 'conv2d' | 'conv3d' | 'depthwiseConv2d', rank: number
   const freedom = { ...(rank === 2 && IMAGES), dilations: 'alone', dense: !depthwise } as const;
   return [
     backward('backward', (draw) => drawConvolution(draw, rank, freedom), 1),
-    ...(depthwise ? [] : [backward('backward in parts', (draw) => drawHeavy(draw, rank, false, 1), ONCE)]),
+    ...(depthwise ? [] : [backward('backward in parts', (draw) => drawHeavy(draw, rank, false), ONCE)]),
   ];
 }
 

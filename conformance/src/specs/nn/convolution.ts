@@ -22,6 +22,7 @@ const BAD_IMAGES = {
   'an empty window': [image, filled([0, 2, 2, 3]), 1, 'same'],
   'whole numbers': [filled([1, 4, 4, 2], 'int32'), weights, 1, 'same'],
   'a stride of 0': [image, weights, 0, 'same'],
+  'a dilation past int32': [image, weights, 1, 'same', 'NHWC', 2 ** 32],
   'three strides': [image, weights, [1, 1, 1], 'same'],
   'an unknown padding': [image, weights, 1, 'full'],
   'negative padding': [image, weights, 1, -1],

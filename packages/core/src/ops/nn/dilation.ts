@@ -1,5 +1,5 @@
 import { attr } from '../../definition/attr';
-import { defineOp } from '../../definition/define-op';
+import { defineOp, type OpDefinition } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
@@ -34,12 +34,15 @@ export function slideDilation(
   return slideFilter(x.shape, [...filter.shape, 1], attrs, true);
 }
 
-function backprop(name: string, target: 'x' | 'filter') {
+const backpropSlots = { ...operands, dy: slot.float };
+type Backprop = OpDefinition<typeof backpropSlots, typeof oneOutput, typeof shared.attrs>;
+
+function backprop(name: string, target: 'x' | 'filter'): Backprop {
   return defineOp({
     ...shared,
     name,
     doc: `Gives the gradient of each window to the element of ${target} in its first largest sum.`,
-    inputs: { ...operands, dy: slot.float },
+    inputs: backpropSlots,
     infer(inputs, attrs) {
       checkOutputShape(slideDilation(inputs, attrs), inputs.x.shape, inputs.dy.shape);
       return inputs[target];

@@ -109,6 +109,10 @@ export function slide(shape: Shape, taps: PerAxis, attrs: SlidingAttrs, outChann
       output = Math[attrs.dimRoundingMode ?? 'floor']((padded - span) / stride) + 1;
     }
     if (size < 1) fail(`the window must not be empty, but is [${taps}]`);
+    // Kernels count positions, those in the padding too, in int32.
+    if (Math.max(input + padding, output * stride) + span + stride >= 2 ** 31) {
+      fail(`the window, strides, dilations or pad are too large along axis ${place}`);
+    }
     axes.push({ input, output: Math.max(output, 0), taps: size, stride, dilation, padding });
   }
   const inChannels = shape[channelAxis];

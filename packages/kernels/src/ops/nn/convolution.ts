@@ -1,10 +1,10 @@
-import { reshape, type Tensor, type TensorSpec } from '@isotensor/core';
+import { type Tensor, type TensorSpec } from '@isotensor/core';
 import { type Sliding, sizeFromShape } from '@isotensor/core/backend';
 import { float, fold } from '../../language';
 import { param, portable, restrided, viewOf } from '../../portable';
 import { type Epilogue, scheduled } from '../../schedules';
 import { epilogueParam, NO_EPILOGUE } from '../linalg/epilogue';
-import { convert } from '../cast';
+import { copy } from '../movement/copy';
 import { axesOf, floats, gridOf, toWindow } from './layout';
 import { convolveByPatches, filterGradientByPatches, inputGradientByPatches } from './patches';
 import { axesParam, elements, partsOf, sumOver } from './walk';
@@ -38,23 +38,32 @@ const solveConv2d = scheduled('conv2d', ({ x, filter, window, epilogue }, output
   direct(output, { x, filter, axes: axesOf(window), epilogue }, gridOf(window)),
 );
 
-/** The filter with its taps in reverse, and its input and output channels swapped. */
-function flipped(filter: Tensor, { axes, inChannels, outChannels }: Sliding): Tensor {
-  const taps = axes.map((axis) => axis.taps);
-  const [count, tapSize] = [sizeFromShape(taps), inChannels * outChannels];
-  const shape = [count, outChannels, inChannels];
-  const view = restrided(viewOf(filter), shape, [-tapSize, 1, outChannels], (count - 1) * tapSize);
-  return reshape(convert(floats(...shape), [view]), [...taps, outChannels, inChannels]);
+/** The filter with its taps in reverse, and for a dense one with its input and output channels swapped. */
+export function flipped(filter: Tensor, swapsChannels: boolean): Tensor {
+  const [taps, [inChannels, last]] = [filter.shape.slice(0, -2), filter.shape.slice(-2)];
+  const [count, tapSize] = [sizeFromShape(taps), inChannels * last];
+  const [channels, strides] = swapsChannels
+    ? [
+        [last, inChannels],
+        [1, last],
+      ]
+    : [
+        [inChannels, last],
+        [last, 1],
+      ];
+  const view = restrided(viewOf(filter), [count, ...channels], [-tapSize, ...strides], (count - 1) * tapSize);
+  return copy({ source: view }, floats(...taps, ...channels));
 }
 
-/** At stride 1, the convolution that takes `dy` back to the input with the flipped filter. */
-function reversed({ batch, inChannels, outChannels, axes }: Sliding): Sliding {
+/** The convolution that takes `dy` back to the input with the flipped filter. There is one at stride 1. */
+export function reversed({ batch, inChannels, outChannels, axes }: Sliding): Sliding | undefined {
   const back = axes.map((axis) => ({
     ...axis,
     input: axis.output,
     output: axis.input,
     padding: (axis.taps - 1) * axis.dilation - axis.padding,
   }));
+  if (back.some(({ stride, padding }) => stride > 1 || padding < 0)) return undefined;
   return { batch, inChannels: outChannels, outChannels: inChannels, axes: back, channelsFirst: false };
 }
 
@@ -66,8 +75,8 @@ export const dense: Convolver = {
       : convolveByPatches(x, filter, sliding, output),
   toInput(dy, filter, sliding, output) {
     const back = reversed(sliding);
-    return back.axes.every(({ stride, padding }) => stride === 1 && padding >= 0)
-      ? dense.forward(dy, flipped(filter, sliding), back, output, NO_EPILOGUE)
+    return back
+      ? dense.forward(dy, flipped(filter, true), back, output, NO_EPILOGUE)
       : inputGradientByPatches(dy, filter, sliding, output);
   },
   toFilter: filterGradientByPatches,

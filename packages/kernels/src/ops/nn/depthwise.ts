@@ -3,8 +3,8 @@ import type { Shape } from '@isotensor/core/backend';
 import { type Float, float, fold, guarded, inRange, type Int, int } from '../../language';
 import { type Param, param, portable, type View, viewOf } from '../../portable';
 import { scheduled } from '../../schedules';
-import { epilogueParam } from '../linalg/epilogue';
-import type { Convolver } from './convolution';
+import { epilogueParam, NO_EPILOGUE } from '../linalg/epilogue';
+import { type Convolver, flipped, reversed } from './convolution';
 import { axesOf, floats, gridOf, toWindow } from './layout';
 import { axesParam, elements, partsOf, reach, sumOver, windows } from './walk';
 
@@ -90,8 +90,13 @@ const solveDepthwise = scheduled('depthwiseConv2d', ({ x, filter, window, epilog
 export const depthwise: Convolver = {
   forward: (x, filter, sliding, output, epilogue) =>
     solveDepthwise({ x, filter, window: toWindow(sliding), epilogue }, output),
-  toInput: (dy, filter, { axes }, output) =>
-    toInput(output, { dy, filter: byOutput(filter), axes, multiplier: multiplierOf(filter.shape) }),
+  toInput(dy, filter, sliding, output) {
+    const multiplier = multiplierOf(filter.shape);
+    const back = multiplier === 1 && reversed(sliding);
+    return back
+      ? depthwise.forward(dy, flipped(filter, false), back, output, NO_EPILOGUE)
+      : toInput(output, { dy, filter: byOutput(filter), axes: sliding.axes, multiplier });
+  },
   toFilter(x, dy, { batch, axes, outChannels }, { shape }) {
     const grid = floats(batch, axes[0].output, shape[0], shape[1], outChannels);
     const shares = toFilterByRow(grid, { x, dy, axes, multiplier: multiplierOf(shape) });

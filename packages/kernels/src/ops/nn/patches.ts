@@ -1,32 +1,21 @@
 // Convolutions as matrix products. A matrix of patches has a row for each window, and a column for each tap
 // and channel. It is many times the size of its input, so it is made a part at a time.
-import { add, concat, reshape, type Tensor, type TensorSpec, tidy } from '@isotensor/core';
+import { add, concat, pad, reshape, type Tensor, type TensorSpec, tidy } from '@isotensor/core';
 import { type Sliding, sizeFromShape } from '@isotensor/core/backend';
-import { bool, float, guarded, inRange } from '../../language';
-import { param, portable, sliced, type View, viewOf } from '../../portable';
+import { param, permuted, portable, restrided, sliced, type View, viewOf } from '../../portable';
 import { NO_EPILOGUE } from '../linalg/epilogue';
 import { solveMatMul, transposed } from '../linalg/matmul';
+import { copy } from '../movement/copy';
 import { floats } from './layout';
-import { axesParam, partsOf, reach, sumOver, windows } from './walk';
+import { axesParam, partsOf, sumOver, windows } from './walk';
 
-/** The most elements in a part, unless a single line or item has more. */
+/** The most elements in a part, unless one patch, or one item of a transposed convolution, has more. */
 const PART_SIZE = 1 << 20;
 
-/** The grid is [lines, …the other output axes, …taps, channels]. Lines count the batch and the first axis. */
-const gatherPatches = portable(
-  'patches',
-  { x: param.floatTensor, axes: axesParam, firstLine: param.int },
-  ({ x, axes, firstLine }, { at }) => {
-    const line = at[0].add(firstLine);
-    const item = line.div(axes[0].output);
-    const window = [line.sub(item.mul(axes[0].output)), ...at.slice(1, axes.length)];
-    const place = axes.map((axis, i) => reach(axis, window[i], at[axes.length + i]));
-    const isInside = axes.reduce((all, { input }, i) => all.and(inRange(place[i], input)), bool(true));
-    return guarded(isInside, () => x.at(item, ...place, at[at.length - 1]), float(0));
-  },
-);
+/** Runs shorter than this are slow to copy. */
+const SHORT_RUN = 8;
 
-/** The transpose of `gatherPatches`: each element is the sum of its copies. */
+/** The transpose of making patches: each element is the sum of its copies. */
 const sumPatches = portable(
   'sumPatches',
   { patches: param.floatTensor, axes: axesParam },
@@ -55,19 +44,61 @@ function forEachPart(count: number, size: number, visit: (from: number, length: 
   for (let from = 0; from < Math.max(count, 1); from += step) visit(from, Math.min(step, count - from));
 }
 
+/** All the patches, as a view of shape [batch, …windows, …taps, channels] over a padded copy of `x`. */
+function patchesOf(x: Tensor, sliding: Sliding): View {
+  const { batch, axes, inChannels } = sliding;
+  const borders = axes.map(({ input, output, taps, stride, dilation, padding }): [number, number] => [
+    padding,
+    Math.max(0, (output - 1) * stride + (taps - 1) * dilation + 1 - padding - input),
+  ]);
+  const padded = viewOf(borders.flat().some(Boolean) ? pad(x, [[0, 0], ...borders, [0, 0]]) : x);
+  const steps = (step: 'stride' | 'dilation'): number[] =>
+    axes.map((axis, i) => axis[step] * padded.strides[i + 1]);
+  return restrided(
+    padded,
+    [batch, ...sizesOf(sliding, 'output'), ...sizesOf(sliding, 'taps'), inChannels],
+    [padded.strides[0], ...steps('stride'), ...steps('dilation'), 1],
+  );
+}
+
 /** Lends each part of the matrix of patches to `use`, with the number of its first row. */
 function forEachPatches(x: Tensor, sliding: Sliding, use: (patches: View, firstRow: number) => void): void {
-  const { batch, axes, inChannels } = sliding;
+  const { axes, inChannels } = sliding;
   const isPointwise = axes.every((a) => a.taps === 1 && a.stride === 1 && a.input === a.output && !a.padding);
   if (isPointwise) return use(asMatrix(x), 0);
-  const [line, patch] = [sizesOf(sliding, 'output').slice(1), [...sizesOf(sliding, 'taps'), inChannels]];
-  const [rows, columns] = [sizeFromShape(line), sizeFromShape(patch)];
-  forEachPart(batch * axes[0].output, rows * columns, (firstLine, lines) => {
-    const grid = [lines, ...line, ...patch];
-    const patches = gatherPatches(floats(lines * rows, columns), { x, axes, firstLine }, grid);
-    use(viewOf(patches), firstLine * rows);
-    patches.dispose();
-  });
+  const all = patchesOf(x, sliding);
+  const rowAxes = axes.length + 1;
+  const columns = sizeFromShape(all.shape.slice(rowAxes));
+  const { taps, dilation, output } = axes[axes.length - 1];
+  // With few channels, the long runs in memory are those of neighbouring windows.
+  const run = inChannels * (dilation === 1 ? taps : 1);
+  const byColumn = run < SHORT_RUN && run < output;
+  const order = all.shape.map((_, axis) => (axis + (byColumn ? rowAxes : 0)) % all.shape.length);
+
+  let firstRow = 0;
+  const cut = (view: View, axis: number): void => {
+    if (axis < rowAxes && sizeFromShape(view.shape) > PART_SIZE) {
+      return forEachPart(view.shape[axis], sizeFromShape(view.shape.slice(axis + 1)), (from, length) =>
+        cut(
+          sliced(
+            view,
+            view.shape.map((_, i) => (i === axis ? from : 0)),
+            view.shape.with(axis, length),
+          ),
+          axis + 1,
+        ),
+      );
+    }
+    const rows = sizeFromShape(view.shape.slice(0, rowAxes));
+    const part = copy(
+      { source: permuted(view, order) },
+      byColumn ? floats(columns, rows) : floats(rows, columns),
+    );
+    use(byColumn ? transposed(viewOf(part)) : viewOf(part), firstRow);
+    part.dispose();
+    firstRow += rows;
+  };
+  cut(all, 0);
 }
 
 function joined(xs: Tensor[], { shape }: TensorSpec): Tensor {

@@ -22,8 +22,11 @@ const axisParam: Param<SlidingAxis, Axis> = {
 
 export const axesParam = param.list(axisParam);
 
-/** Visits the positions that belong with `from` along one axis, each with the tap that links the two. */
-export type Walk = (axis: Axis, from: Int, visit: (to: Int, tap: Int) => void) => void;
+/** Visits positions along one axis, each with the tap that links it to where the walk began. */
+type Route = (visit: (to: Int, tap: Int) => void) => void;
+
+/** Plans a route apart from taking it, so that its bounds are worked out outside of all loops. */
+export type Walk = (axis: Axis, from: Int) => Route;
 
 /** Where a tap of a window lies in the input. Outside of it is padding. */
 export function reach({ stride, dilation, padding }: Axis, window: Int, tap: Int): Int {
@@ -31,56 +34,58 @@ export function reach({ stride, dilation, padding }: Axis, window: Int, tap: Int
 }
 
 /** From a window to its elements. */
-export const elements: Walk = (axis, window, visit) => {
-  if (axis.dilated) {
-    return loop(axis.taps, (tap) => {
-      const position = reach(axis, window, tap);
-      when(inRange(position, axis.input), () => visit(position, tap));
-    });
-  }
+export const elements: Walk = (axis, window) => {
   const start = reach(axis, window, int(0));
-  loop({ from: start.max(0), to: start.add(axis.taps).min(axis.input) }, (position) =>
-    visit(position, position.sub(start)),
-  );
+  if (axis.dilated) {
+    return (visit) =>
+      loop(axis.taps, (tap) => {
+        const position = tap.mulAdd(axis.dilation, start);
+        when(inRange(position, axis.input), () => visit(position, tap));
+      });
+  }
+  const range = { from: start.max(0), to: start.add(axis.taps).min(axis.input) };
+  return (visit) => loop(range, (position) => visit(position, position.sub(start)));
 };
 
 /** From an element to the windows that hold it. */
-export const windows: Walk = ({ output, taps, stride, dilation, padding, dilated }, position, visit) => {
+export const windows: Walk = ({ output, taps, stride, dilation, padding, dilated }, position) => {
   const padded = position.add(padding);
   if (dilated) {
-    return loop(taps, (tap) => {
-      const start = padded.sub(tap.mul(dilation));
-      const window = start.div(stride);
-      when(inRange(window, output).and(window.mul(stride).eq(start)), () => visit(window, tap));
-    });
+    return (visit) =>
+      loop(taps, (tap) => {
+        const start = padded.sub(tap.mul(dilation));
+        const window = start.div(stride);
+        when(inRange(window, output).and(window.mul(stride).eq(start)), () => visit(window, tap));
+      });
   }
-  const from = padded.sub(taps).add(stride).max(0).div(stride);
-  loop({ from, to: padded.div(stride).add(1).min(output) }, (window) =>
-    visit(window, padded.sub(window.mul(stride))),
-  );
+  const range = {
+    from: padded.sub(taps).add(stride).max(0).div(stride),
+    to: padded.div(stride).add(1).min(output),
+  };
+  return (visit) => loop(range, (window) => visit(window, padded.sub(window.mul(stride))));
 };
 
 type Visit<T> = (to: Int[], taps: Int[]) => T;
 
-/** Walks all the axes, in row-major order of what is visited or of its taps. */
+/** Walks all the axes, the last one fastest. */
 export function forEach(walk: Walk, axes: readonly Axis[], from: readonly Int[], visit: Visit<void>): void {
-  if (axes.length === 0) return visit([], []);
-  walk(axes[0], from[0], (first, tap) =>
-    forEach(walk, axes.slice(1), from.slice(1), (to, taps) => visit([first, ...to], [tap, ...taps])),
-  );
+  const nest =
+    (inner: Visit<void>, route: Route): Visit<void> =>
+    (places, taps) =>
+      route((to, tap) => inner([...places, to], [...taps, tap]));
+  axes.map((axis, i) => walk(axis, from[i])).reduceRight(nest, visit)([], []);
 }
 
 /** A sum over all the axes. Each has a partial sum of its own, which keeps the error of a large window small. */
 export function sumOver(walk: Walk, axes: readonly Axis[], from: readonly Int[], term: Visit<Float>): Float {
-  if (axes.length === 0) return term([], []);
-  const sum = local(float(0));
-  walk(axes[0], from[0], (first, tap) => {
-    const part = sumOver(walk, axes.slice(1), from.slice(1), (to, taps) =>
-      term([first, ...to], [tap, ...taps]),
-    );
-    sum.set(sum.get().add(part));
-  });
-  return sum.get();
+  const nest =
+    (inner: Visit<Float>, route: Route): Visit<Float> =>
+    (places, taps) => {
+      const sum = local(float(0));
+      route((to, tap) => sum.set(inner([...places, to], [...taps, tap]).add(sum.get())));
+      return sum.get();
+    };
+  return axes.map((axis, i) => walk(axis, from[i])).reduceRight(nest, term)([], []);
 }
 
 /** The coordinates of a grid with channels last. */
