@@ -31,7 +31,6 @@ function compile(source: KernelSource): Compiled {
 /** Tensors in WebAssembly memory, and kernels compiled for it as they are needed. */
 export class CpuBackend extends KernelBackend implements Device {
   readonly schedules = schedules;
-  private buffers = 0;
 
   constructor() {
     super();
@@ -40,15 +39,8 @@ export class CpuBackend extends KernelBackend implements Device {
     heap();
   }
 
-  /** A buffer whose contents are whatever the memory held. */
-  allocate(size: number, dtype: DeviceDataType): CpuBuffer {
-    const buffer = new CpuBuffer(size, dtype);
-    this.buffers++;
-    return buffer;
-  }
-
   write(values: TypedArray, _shape: Shape, dtype: DeviceDataType): DataId {
-    const buffer = this.allocate(values.length, dtype);
+    const buffer = new CpuBuffer(values.length, dtype);
     (dtype === 'float32' ? heap().floats : heap().ints).set(values, buffer.block.address / 4);
     return buffer;
   }
@@ -71,9 +63,9 @@ export class CpuBackend extends KernelBackend implements Device {
     buffers: readonly DataId[],
     args: readonly number[],
   ): DataId {
-    if (size === 0) return this.allocate(0, dtype);
+    if (size === 0) return new CpuBuffer(0, dtype);
     const { routine, cyclesPerElement } = compiled.get(source) ?? compile(source);
-    const output = this.allocate(size, dtype);
+    const output = new CpuBuffer(size, dtype);
     let index = 0;
     for (const arg of args) routine.setArgument(index++, arg);
     for (const buffer of buffers) routine.setArgument(index++, (buffer as CpuBuffer).block.address);
@@ -81,7 +73,7 @@ export class CpuBackend extends KernelBackend implements Device {
     try {
       routine.run(size, cyclesPerElement);
     } catch (error) {
-      this.disposeData(output);
+      output.release();
       throw error;
     }
     return output;
@@ -89,13 +81,11 @@ export class CpuBackend extends KernelBackend implements Device {
 
   disposeData(dataId: DataId): void {
     // A user's kernel may have returned an id that we have never seen.
-    if (!(dataId instanceof CpuBuffer)) return;
-    dataId.release();
-    this.buffers--;
+    if (dataId instanceof CpuBuffer) dataId.release();
   }
 
   numDataIds(): number {
-    return this.buffers;
+    return CpuBuffer.count;
   }
 
   memory(): Record<string, number> {

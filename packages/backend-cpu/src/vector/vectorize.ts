@@ -1,5 +1,6 @@
-import { type Block, type Int, type KernelSource, type Local, local, loop, when } from '@isotensor/kernels';
+import { type Block, type Int, type KernelSource, loop } from '@isotensor/kernels';
 import { elementAt, laneNumbers, storeFirst } from './instructions';
+import { forEachRow } from './loops';
 import { type RoutineSource, traceRoutine } from './routine-source';
 import { analyzeVariance } from './variance';
 import { Widener } from './widen';
@@ -34,51 +35,6 @@ export function vectorize(source: KernelSource, lanes: number): RoutineSource {
         );
       });
     });
-  });
-}
-
-/** Visits the rows that hold the elements [begin, end): their coordinates, first index, and range of columns. */
-function forEachRow(
-  grid: readonly Int[],
-  begin: Int,
-  end: Int,
-  visit: (row: Int[], first: Int, from: Int, to: Int) => void,
-): void {
-  if (grid.length === 1) return visit([], begin.like(0), begin, end);
-  const width = grid[grid.length - 1];
-  forEachCoordinate(grid.slice(0, -1), begin.div(width), end.sub(1).div(width).add(1), (row, index) => {
-    const first = index.mul(width);
-    visit(row, first, begin.sub(first).max(0), end.sub(first).min(width));
-  });
-}
-
-/** Counts through the positions [from, to) of a shape. It divides once, and then carries like an odometer. */
-export function forEachCoordinate(
-  shape: readonly Int[],
-  from: Int,
-  to: Int,
-  visit: (at: Int[], index: Int) => void,
-): void {
-  const digits: Local<'int32'>[] = [];
-  for (let axis = shape.length - 1, rest = from; axis >= 0; axis--) {
-    const above = axis > 0 ? rest.div(shape[axis]) : rest.like(0);
-    digits[axis] = local(rest.sub(above.mul(shape[axis])));
-    rest = above;
-  }
-  const increment = (axis: number): void => {
-    digits[axis].update((digit) => digit.add(1));
-    if (axis === 0) return;
-    when(digits[axis].get().eq(shape[axis]), () => {
-      digits[axis].set(from.like(0));
-      increment(axis - 1);
-    });
-  };
-  loop({ from, to }, (index) => {
-    visit(
-      digits.map((digit) => digit.get()),
-      index,
-    );
-    increment(shape.length - 1);
   });
 }
 

@@ -1,0 +1,73 @@
+// Writes into a strided view, row by row. It moves bits, so one routine serves every dtype.
+import { sizeFromShape } from '@isotensor/core/backend';
+import { loop, merged, type View } from '@isotensor/kernels';
+import { addressOf } from '../memory/buffer';
+import { elementAt, load, loadVector, store, storeFirst } from '../vector/instructions';
+import { forEachRow, offsetOf } from '../vector/loops';
+import { floatBits, inBytes, template } from './template';
+
+interface Args {
+  shape: readonly number[];
+  /** For a fill, the bits of the value. */
+  source: number;
+  sourceStrides: number[];
+  destination: number;
+  destinationStrides: number[];
+}
+
+const CYCLES_PER_ROW = 8;
+
+const blit = template<{ fills: boolean; contiguous: boolean }, Args>(
+  'blit',
+  ({ fills, contiguous }, args, frame, { lanes }) => {
+    forEachRow(args.shape, frame.begin, frame.end, (row, _, from, to) => {
+      const last = row.length;
+      const source = offsetOf(row, args.sourceStrides.slice(0, last), args.source);
+      const destination = offsetOf(row, args.destinationStrides.slice(0, last), args.destination);
+      if (contiguous) {
+        loop({ from, to, step: lanes }, (i) => {
+          const values = fills ? args.source : loadVector('int32', elementAt(source, i));
+          storeFirst(to.sub(i), elementAt(destination, i), values);
+        });
+      } else {
+        loop({ from, to }, (i) => {
+          const value = fills ? args.source : load('int32', source.add(i.mul(args.sourceStrides[last])));
+          store(destination.add(i.mul(args.destinationStrides[last])), value);
+        });
+      }
+    });
+  },
+);
+
+function run(destination: View, source: View, bits?: number): void {
+  const size = sizeFromShape(destination.shape);
+  if (size === 0) return;
+  const [to, from] = merged([destination, source]);
+  const last = to.shape.length - 1;
+  blit(
+    { fills: bits !== undefined, contiguous: to.strides[last] === 1 && from.strides[last] === 1 },
+    {
+      shape: to.shape,
+      source: bits ?? addressOf(from),
+      sourceStrides: inBytes(from.strides),
+      destination: addressOf(to),
+      destinationStrides: inBytes(to.strides),
+    },
+    size,
+    0.5 + CYCLES_PER_ROW / to.shape[last],
+  );
+}
+
+/** The views have one shape, and do not overlap. */
+export function copyInto(destination: View, source: View): void {
+  run(destination, source);
+}
+
+export function fillView(destination: View, value: number): void {
+  const { dtype } = destination;
+  run(
+    destination,
+    destination,
+    dtype === 'float32' ? floatBits(value) : dtype === 'bool' ? Number(value !== 0) : value,
+  );
+}

@@ -1,0 +1,100 @@
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import {
+  type Convolution,
+  merged,
+  restrided,
+  sliced,
+  type View,
+  viewOf,
+  type Window,
+} from '@isotensor/kernels';
+import { addressOf, uninitialized } from '../memory/buffer';
+import { target } from '../routine';
+import { assemble } from './assemble';
+import { slopeArgument } from './epilogue';
+import { multiply, tileFor } from './gemm';
+import { panelsOf } from './packing';
+import { inBytes } from './template';
+
+/** With more padding than this for each input element and tap, skipping it beats multiplying by it. */
+const MAX_PADDED_GROWTH = 16;
+
+/** A product whose rows are the output's pixels, read in place from the image: there is no im2col copy. */
+export function conv2d({ x, filter, window, epilogue }: Convolution, spec: TensorSpec): Tensor | undefined {
+  const { batch, outHeight, outWidth, outChannels, filterHeight, filterWidth, inChannels } = window;
+  const image = x.size > 0 ? padded(x, window) : undefined;
+  if (!image) return undefined;
+  const [perImage, perRow, perPixel] = image.strides;
+  const [pixels] = merged([
+    restrided(
+      image,
+      [batch, outHeight, outWidth],
+      [perImage, perRow * window.strideY, perPixel * window.strideX],
+    ),
+  ]);
+  const taps = linesOf(
+    restrided(
+      image,
+      [filterHeight, filterWidth, inChannels],
+      [perRow * window.dilationY, perPixel * window.dilationX, 1],
+    ),
+  );
+  const m = batch * outHeight * outWidth;
+  const depth = filterHeight * filterWidth * inChannels;
+  const tile = tileFor(m, outChannels);
+  const output = uninitialized(spec);
+  multiply({
+    type: 'float32',
+    tile,
+    batch: [],
+    m,
+    n: outChannels,
+    left: addressOf(image),
+    leftBatchStrides: [],
+    rowShape: pixels.shape,
+    rowStrides: inBytes(pixels.strides),
+    segmentShape: taps.shape.slice(0, -1),
+    segmentStrides: inBytes(taps.strides.slice(0, -1)),
+    segmentLength: taps.shape[taps.shape.length - 1],
+    right: panelsOf(viewOf(filter, [depth, outChannels]), tile.vectors),
+    rightBatchStrides: [],
+    panelStride: 4 * depth * tile.vectors * target().lanes,
+    output: addressOf(output),
+    start: epilogue.bias ? 'bias' : 'zero',
+    bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
+    activation: epilogue.activation,
+    slope: slopeArgument(epilogue),
+  });
+  return output;
+}
+
+/** The view with its last axis as long as it can be while its elements are neighbours. */
+function linesOf(view: View): View {
+  const [lines] = merged([view]);
+  return lines.strides.at(-1) === 1 ? lines : restrided(lines, [...lines.shape, 1], [...lines.strides, 1]);
+}
+
+/**
+ * The image with the zeros around it that the window reaches. The copy is small beside the product, and it
+ * leaves the inner loop without a test, and with a whole row of the filter to run along.
+ */
+function padded(x: Tensor, window: Window): View | undefined {
+  const { batch, inHeight, inWidth, inChannels, padTop, padLeft } = window;
+  const image = viewOf(x, [batch, inHeight, inWidth, inChannels]);
+  const height = (window.outHeight - 1) * window.strideY + (window.filterHeight - 1) * window.dilationY + 1;
+  const width = (window.outWidth - 1) * window.strideX + (window.filterWidth - 1) * window.dilationX + 1;
+  if (padTop === 0 && padLeft === 0 && height <= inHeight && width <= inWidth) return image;
+  const taps = window.filterHeight * window.filterWidth;
+  if (Math.min(padTop, padLeft) < 0 || height * width > MAX_PADDED_GROWTH * (inHeight * inWidth + taps))
+    return undefined;
+  const grid = [batch, height, width, inChannels];
+  const reached = [
+    batch,
+    Math.min(inHeight, height - padTop),
+    Math.min(inWidth, width - padLeft),
+    inChannels,
+  ];
+  if (Math.min(...reached) <= 0) return undefined;
+  const piece = { source: sliced(image, [0, 0, 0, 0], reached), origin: [0, padTop, padLeft, 0] };
+  return viewOf(assemble({ grid, pieces: [piece], fill: 0 }, { shape: grid, dtype: 'float32' }));
+}

@@ -1,0 +1,31 @@
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import { broadcast, type Convolution, viewOf } from '@isotensor/kernels';
+import { addressOf, uninitialized } from '../memory/buffer';
+import { copy } from './copy';
+import { slopeArgument } from './epilogue';
+import { runStencil } from './stencil';
+
+export function depthwiseConv2d({ x, filter, window, epilogue }: Convolution, spec: TensorSpec): Tensor {
+  const source = repeatChannels(x, window.outChannels / window.inChannels);
+  const output = uninitialized(spec);
+  runStencil(
+    {
+      kind: 'weighted',
+      source: addressOf(source),
+      output: addressOf(output),
+      filter: addressOf(filter),
+      bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
+      activation: epilogue.activation,
+      slope: slopeArgument(epilogue),
+    },
+    window,
+  );
+  return output;
+}
+
+/** With each channel repeated for each of its filters, input and output channels line up. */
+function repeatChannels(x: Tensor, multiplier: number): Tensor {
+  if (multiplier === 1) return x;
+  const source = broadcast(viewOf(x, [x.size, 1]), [x.size, multiplier]);
+  return copy({ source }, source);
+}

@@ -1,0 +1,216 @@
+// The register-tiled product that matmul and convolution share.
+//
+// The left operand is never copied into rows. Each row of a tile is a pointer, and the depth is walked as
+// segments at fixed distances from it: one for a matrix; one for each row or tap of a convolution's filter.
+// An item is one tile's rows against a block of panels that stays in the L2 cache for the items that follow.
+import { sizeFromShape } from '@isotensor/core/backend';
+import {
+  type Activation,
+  constant,
+  type Float,
+  type Int,
+  int,
+  type Local,
+  local,
+  loop,
+  select,
+  type Value,
+  when,
+} from '@isotensor/kernels';
+import { target } from '../routine';
+import { elementAt, loadSplat, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
+import { upTo } from '../vector/lanes';
+import { forEachCoordinate, offsetOf } from '../vector/loops';
+import { activationAt } from './epilogue';
+import { type Seen, template } from './template';
+
+/** A quarter of a common L2 cache. */
+const PANEL_BLOCK_BYTES = 128 * 1024;
+
+/** The accumulators: `rows` by `panels` panels of `vectors` vectors. */
+export interface Tile {
+  readonly rows: number;
+  readonly panels: number;
+  readonly vectors: number;
+}
+
+/** The largest tile that the registers hold, and that does not dwarf an m by n result. */
+export function tileFor(m: number, n: number): Tile {
+  const { lanes, registers, fusedMulAdd } = target();
+  const vectors = n <= lanes ? 1 : 2;
+  // Beside the sums, a step holds a row of the panel and one splat. Without FMA it also holds the products,
+  // and has so many instructions that a taller tile gains nothing.
+  const tallest = fusedMulAdd ? Math.floor((registers - 3) / 2) : 4;
+  const rows = Math.ceil(m / Math.ceil(m / tallest));
+  // A flat tile takes several panels, to have enough sums in flight to hide the latency of an add.
+  const panels = Math.min(Math.floor(tallest / rows), Math.ceil(n / (vectors * lanes)));
+  return { rows, panels, vectors };
+}
+
+/** All addresses and strides are in bytes. */
+export interface Product {
+  readonly type: 'float32' | 'int32';
+  readonly tile: Tile;
+  readonly batch: readonly number[];
+  readonly m: number;
+  readonly n: number;
+  readonly left: number;
+  readonly leftBatchStrides: readonly number[];
+  /** The rows of the left operand, as a grid of `m` positions. */
+  readonly rowShape: readonly number[];
+  readonly rowStrides: readonly number[];
+  /** The segments of each row, as a grid. Each is `segmentLength` elements in a line. */
+  readonly segmentShape: readonly number[];
+  readonly segmentStrides: readonly number[];
+  readonly segmentLength: number;
+  readonly right: number;
+  readonly rightBatchStrides: readonly number[];
+  readonly panelStride: number;
+  readonly output: number;
+  /** What the sums start from. */
+  readonly start: 'zero' | 'bias' | 'output';
+  readonly bias: number;
+  readonly activation: Activation;
+  readonly slope: number;
+}
+
+type Variant = Tile & Pick<Product, 'type' | 'start' | 'activation'>;
+type Args = Omit<Product, keyof Variant | 'tile' | 'batch'> & { grid: number[]; panelsPerBlock: number };
+
+const gemm = template<Variant, Args>('gemm', (variant, args, { begin, end }, { lanes }) => {
+  const { grid, m, n } = args;
+  const width = variant.vectors * lanes;
+  forEachCoordinate(grid, begin, end, (at) => {
+    const [block, tile] = at.slice(-2);
+    const matrix = grid.slice(0, -2).reduce((index, size, axis) => index.mul(size).add(at[axis]), int(0));
+    // The last tile moves up to end with the matrix, and stores only the rows that are its own.
+    const firstOwn = tile.mul(variant.rows);
+    const first = firstOwn.min(m.sub(variant.rows));
+    const rows = rowAddresses(args, offsetOf(at, args.leftBatchStrides, args.left), first, variant.rows);
+    const right = offsetOf(at, args.rightBatchStrides, args.right);
+    const output = elementAt(args.output, matrix.mul(m).add(first).mul(n));
+
+    const from = block.mul(args.panelsPerBlock);
+    const lastPanel = n.sub(1).div(width);
+    loop({ from, to: from.add(args.panelsPerBlock).min(lastPanel.add(1)), step: variant.panels }, (panel) => {
+      const panels = upTo(variant.panels).map((p) =>
+        right.add((p ? panel.add(p).min(lastPanel) : panel).mul(args.panelStride)),
+      );
+      const column = panel.mul(width);
+      const sums = startSums(variant, args, lanes, output, column);
+      accumulate(variant, args, lanes, sums, rows, panels);
+      storeSums(variant, args, lanes, sums, output, column, firstOwn.sub(first));
+    });
+  });
+});
+
+/** The addresses of `count` rows in a run. It divides for the first, and carries for the others. */
+function rowAddresses({ rowShape, rowStrides }: Seen<Args>, left: Int, first: Int, count: number): Int[] {
+  const at: Int[] = [];
+  for (let axis = rowShape.length - 1, rest = first; axis >= 0; axis--) {
+    const above = axis > 0 ? rest.div(rowShape[axis]) : int(0);
+    at[axis] = rest.sub(above.mul(rowShape[axis]));
+    rest = above;
+  }
+  return upTo(count).map(() => {
+    const address = offsetOf(at, rowStrides, left);
+    for (let axis = at.length - 1, carry = int(1); axis >= 0; axis--) {
+      const next = at[axis].add(carry);
+      const wraps = next.eq(rowShape[axis]);
+      at[axis] = axis > 0 ? select(wraps, 0, next) : next;
+      carry = wraps.to('int32');
+    }
+    return address;
+  });
+}
+
+function startSums(
+  variant: Variant,
+  { n, bias }: Seen<Args>,
+  lanes: number,
+  output: Int,
+  column: Int,
+): Local[][] {
+  const { type, start } = variant;
+  const vectorsAt = (row: Int): Value[] =>
+    upTo(variant.panels * variant.vectors).map((v) =>
+      loadVector(type, elementAt(row, column), 4 * lanes * v),
+    );
+  const shared =
+    start === 'bias' ? vectorsAt(bias) : upTo(variant.panels * variant.vectors).map(() => constant(type, 0));
+  return upTo(variant.rows).map((row) =>
+    (start === 'output' ? vectorsAt(elementAt(output, n.mul(row))) : shared).map(vectorLocal),
+  );
+}
+
+function accumulate(
+  { type, vectors }: Variant,
+  args: Seen<Args>,
+  lanes: number,
+  sums: Local[][],
+  rows: Int[],
+  panels: Int[],
+): void {
+  const cursor = local(panels[0]);
+  const others = panels.map((panel, p) => (p ? panel.sub(panels[0]) : int(0)));
+  const bytes = args.segmentLength.shl(2);
+
+  const walk = (axis: number, from: Int): void => {
+    if (axis < args.segmentShape.length) {
+      return loop(args.segmentShape[axis], (i) => walk(axis + 1, from.add(i.mul(args.segmentStrides[axis]))));
+    }
+    loop({ from, to: from.add(bytes), step: 4 }, (distance) => {
+      const position = cursor.get();
+      const factors = others.flatMap((other) =>
+        upTo(vectors).map((v) => loadVector(type, position.add(other), 4 * lanes * v)),
+      );
+      rows.forEach((row, r) => {
+        const x: Value = loadSplat(type, row.add(distance));
+        factors.forEach((factor, v) => sums[r][v].update((sum) => x.mulAdd(factor, sum)));
+      });
+      cursor.set(position.add(4 * lanes * vectors));
+    });
+  };
+  walk(0, int(0));
+}
+
+function storeSums(
+  { activation }: Variant,
+  { n, slope }: Seen<Args>,
+  lanes: number,
+  sums: Local[][],
+  output: Int,
+  column: Int,
+  skipped: Int,
+): void {
+  const activations = sums[0].map((_, v) => activationAt(activation, slope, column.add(v * lanes)));
+  const results = sums.map((row) => row.map((sum, v) => activations[v](sum.get() as Float)));
+  const addresses = sums.map((_, r) => elementAt(output, n.mul(r).add(column)));
+  const remaining = n.sub(column);
+  when(
+    remaining.ge(sums[0].length * lanes).and(skipped.eq(0)),
+    () => results.forEach((row, r) => row.forEach((result, v) => store(addresses[r], result, 4 * lanes * v))),
+    () =>
+      results.forEach((row, r) => {
+        const count = select(skipped.le(r), remaining, 0);
+        row.forEach((result, v) => storeFirst(count.sub(v * lanes), addresses[r], result, 4 * lanes * v));
+      }),
+  );
+}
+
+export function multiply(product: Product): void {
+  const { type, tile, batch, start, activation, ...args } = product;
+  const { rows, panels, vectors } = tile;
+  const width = vectors * target().lanes;
+  const depth = sizeFromShape(args.segmentShape) * args.segmentLength;
+  const steps = Math.ceil(args.n / (width * panels));
+  const blocks = Math.ceil(steps / Math.ceil(PANEL_BLOCK_BYTES / (4 * depth * width * panels)));
+  const stepsPerBlock = Math.ceil(steps / blocks);
+  const grid = [...batch, Math.ceil(steps / stepsPerBlock), Math.ceil(args.m / rows)];
+  gemm(
+    { type, rows, panels, vectors, start, activation },
+    { ...args, grid, panelsPerBlock: stepsPerBlock * panels },
+    sizeFromShape(grid),
+    stepsPerBlock * (depth + 8) * (1 + (rows * panels * vectors) / 2),
+  );
+}

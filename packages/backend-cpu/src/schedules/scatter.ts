@@ -1,0 +1,100 @@
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import {
+  elementwise,
+  type Float,
+  inRange,
+  loop,
+  type Problems,
+  type Value,
+  viewOf,
+  when,
+} from '@isotensor/kernels';
+import { addressOf, elementsOf, uninitialized } from '../memory/buffer';
+import { elementAt, load, loadVector, store } from '../vector/instructions';
+import { inSteps } from '../vector/loops';
+import { copyInto, fillView } from './blit';
+import { addCompensated, compensatedTotal } from './compensated';
+import { template } from './template';
+
+/** A float that takes more updates than this is summed with compensation. */
+const MAX_PLAIN_SUM = 16;
+/** Keeps a call short enough for V8 to swap in optimised code. */
+const ELEMENTS_PER_CALL = 100_000;
+
+interface Variant {
+  type: 'float32' | 'int32';
+  operation: 'replace' | 'add' | 'or' | 'compensated';
+}
+
+type Args = Record<'targets' | 'updates' | 'output' | 'lost' | 'rows' | 'width' | 'from' | 'to', number>;
+
+/** One item, on one thread: updates land in their order. */
+const apply = template<Variant, Args>('scatter', ({ type, operation }, args, _, { lanes }) => {
+  const { width } = args;
+  loop({ from: args.from, to: args.to }, (i) => {
+    const row = load('int32', elementAt(args.targets, i));
+    when(inRange(row, args.rows), () => {
+      const updates = elementAt(args.updates, i.mul(width));
+      const [output, lost] = [args.output, args.lost].map((base) => elementAt(base, row.mul(width)));
+      inSteps(lanes, width.like(0), width, (column, size) => {
+        const read = size > 1 ? loadVector : load;
+        const [update, present]: Value[] = [updates, output].map((start) =>
+          read(type, elementAt(start, column)),
+        );
+        if (operation === 'compensated') {
+          const next = addCompensated(
+            present as Float,
+            read('float32', elementAt(lost, column)),
+            update as Float,
+          );
+          store(elementAt(output, column), next[0]);
+          store(elementAt(lost, column), next[1]);
+        } else
+          store(elementAt(output, column), operation === 'replace' ? update : present[operation](update));
+      });
+    });
+  });
+});
+
+const settle = elementwise('settle', ([sum, lost]) => compensatedTotal(sum as Float, lost as Float));
+
+function hasLongSum(targets: Tensor, rows: number): boolean {
+  if (targets.size <= MAX_PLAIN_SUM) return false;
+  const counts = new Uint8Array(rows);
+  const values = elementsOf(targets);
+  for (let i = 0; i < values.length; i++) if (++counts[values[i]] > MAX_PLAIN_SUM) return true;
+  return false;
+}
+
+export function scatter(
+  { base, targets, updates, width, mode }: Problems['scatter'],
+  spec: TensorSpec,
+): Tensor {
+  const output = uninitialized(spec);
+  const whole = viewOf(output, [output.size]);
+  if (base) copyInto(whole, viewOf(base, whole.shape));
+  else fillView(whole, 0);
+
+  const rows = output.size / width;
+  const type = spec.dtype === 'float32' ? 'float32' : 'int32';
+  const lost =
+    mode === 'add' && type === 'float32' && hasLongSum(targets, rows) ? uninitialized(spec) : undefined;
+  if (lost) fillView(viewOf(lost), 0);
+  const operation = lost ? 'compensated' : mode === 'add' && spec.dtype === 'bool' ? 'or' : mode;
+  const addresses = {
+    targets: addressOf(targets),
+    updates: addressOf(updates),
+    output: addressOf(output),
+    lost: addressOf(lost ?? output),
+  };
+  const perCall = Math.ceil(ELEMENTS_PER_CALL / width);
+  for (let from = 0; from < targets.size; from += perCall) {
+    apply(
+      { type, operation },
+      { ...addresses, rows, width, from, to: Math.min(from + perCall, targets.size) },
+      1,
+      1,
+    );
+  }
+  return lost ? settle(spec, [output, lost]) : output;
+}

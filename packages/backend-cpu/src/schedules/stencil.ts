@@ -1,0 +1,205 @@
+// What depthwise convolution and pooling share: each channel of an output pixel folds a window of the same
+// channel. Vectors run along the channels.
+//
+// An item is a row of the output. Padding is skipped, never read. Where the window lies wholly inside the
+// row, a few neighbouring pixels are computed together and share their loads.
+import {
+  type Activation,
+  type Float,
+  float,
+  type Int,
+  int,
+  type Local,
+  local,
+  loop,
+  select,
+  type Window,
+  when,
+} from '@isotensor/kernels';
+import { elementAt, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
+import { upTo } from '../vector/lanes';
+import { forEachCoordinate } from '../vector/loops';
+import { activationAt } from './epilogue';
+import { type Seen, template } from './template';
+
+const PIXELS_PER_TILE = 4;
+/** A window that is wider, or that moves farther, shares too few loads to be worth code of its own. */
+const MAX_UNROLLED = { width: 7, step: 4 };
+
+export interface Stencil {
+  readonly kind: 'weighted' | 'max' | 'avg';
+  readonly source: number;
+  readonly output: number;
+  readonly filter: number;
+  /** 0 for none. */
+  readonly bias: number;
+  readonly activation: Activation;
+  readonly slope: number;
+}
+
+/** The shape of the unrolled code. A `width` of 0 means that there is none. */
+interface Variant extends Pick<Stencil, 'kind' | 'activation'> {
+  hasBias: boolean;
+  width: number;
+  stride: number;
+  dilation: number;
+}
+
+/** The pixels from `innerFrom` to `innerTo` need no horizontal padding. */
+type Args = Window & Omit<Stencil, 'kind' | 'activation'> & { innerFrom: number; innerTo: number };
+
+/** The taps from `from` to `to` are those of a window at `start` that fall inside the image. */
+function tapsInside(start: Int, size: Int, taps: Int, dilation: Int): { from: Int; to: Int } {
+  const [from, to] = [local(start.neg()), local(size.sub(start))];
+  when(dilation.gt(1), () =>
+    [from, to].forEach((bound) => bound.update((b) => b.add(dilation).sub(1).div(dilation))),
+  );
+  return { from: from.get().max(0), to: to.get().min(taps) };
+}
+
+/** The code for one row of the output. */
+class Row {
+  private readonly pixelBytes: Int;
+  private readonly top: Int;
+  private readonly rows: { from: Int; to: Int };
+
+  constructor(
+    private readonly variant: Variant,
+    private readonly args: Seen<Args>,
+    private readonly lanes: number,
+    private readonly image: Int,
+    private readonly y: Int,
+  ) {
+    this.pixelBytes = args.outChannels.shl(2);
+    this.top = y.mul(args.strideY).sub(args.padTop);
+    this.rows = tapsInside(this.top, args.inHeight, args.filterHeight, args.dilationY);
+  }
+
+  /** One pixel, anywhere. */
+  pixel(x: Int): void {
+    const { args, pixelBytes } = this;
+    const left = x.mul(args.strideX).sub(args.padLeft);
+    const columns = tapsInside(left, args.inWidth, args.filterWidth, args.dilationX);
+    this.fold(x, 1, left, columns.to.sub(columns.from), ([sum], source, filter) => {
+      loop(columns, (tap) => {
+        const offset = tap.mul(pixelBytes);
+        this.take(
+          sum,
+          loadVector('float32', source.add(offset.mul(args.dilationX))),
+          loadVector('float32', filter.add(offset)),
+        );
+      });
+    });
+  }
+
+  /** Neighbouring pixels whose windows are inside the row. */
+  tile(x: Int): void {
+    const { width, stride, dilation } = this.variant;
+    const left = x.mul(stride).sub(this.args.padLeft);
+    const columns = (PIXELS_PER_TILE - 1) * stride + (width - 1) * dilation + 1;
+    this.fold(x, PIXELS_PER_TILE, left, int(width), (sums, source, filter) => {
+      // Stepping one address along keeps the multiples of the stride out of the registers.
+      const run = (count: number, start: Int): Int[] =>
+        upTo(count - 1).reduce(
+          (addresses) => [...addresses, addresses[addresses.length - 1].add(this.pixelBytes)],
+          [start],
+        );
+      const weights = run(width, filter).map((address) => loadVector('float32', address));
+      run(columns, source).forEach((address, column) => {
+        const values = loadVector('float32', address);
+        sums.forEach((sum, pixel) => {
+          const tap = (column - pixel * stride) / dilation;
+          if (tap in weights) this.take(sum, values, weights[tap]);
+        });
+      });
+    });
+  }
+
+  private take(sum: Local<'float32'>, values: Float, weights: Float): void {
+    const { kind } = this.variant;
+    sum.update((s) =>
+      kind === 'weighted' ? values.mulAdd(weights, s) : kind === 'max' ? s.atLeast(values) : s.add(values),
+    );
+  }
+
+  private fold(
+    x: Int,
+    pixels: number,
+    left: Int,
+    columns: Int,
+    foldRow: (sums: Local<'float32'>[], source: Int, filter: Int) => void,
+  ): void {
+    const { variant, args, pixelBytes, rows } = this;
+    const { outChannels: channels } = args;
+    const firstRow = this.image.mul(args.inHeight).add(this.top).add(rows.from.mul(args.dilationY));
+    const source = args.source.add(firstRow.mul(args.inWidth).add(left).mul(pixelBytes));
+    const sourceStep = args.dilationY.mul(args.inWidth).mul(pixelBytes);
+    const filterStep = args.filterWidth.mul(pixelBytes);
+    const filter = args.filter.add(rows.from.mul(filterStep));
+    const output = args.output.add(
+      this.image.mul(args.outHeight).add(this.y).mul(args.outWidth).add(x).mul(pixelBytes),
+    );
+    const height = rows.to.sub(rows.from).max(0);
+    const area = height.mul(columns.max(0)).to('float32');
+
+    loop({ to: channels, step: this.lanes }, (channel) => {
+      const start = variant.hasBias
+        ? loadVector('float32', elementAt(args.bias, channel))
+        : float(variant.kind === 'max' ? -Infinity : 0);
+      const sums = upTo(pixels).map(() => vectorLocal(start));
+      const cursors = [source, filter].map((address) => local(elementAt(address, channel)));
+      loop(height, () => {
+        foldRow(sums, cursors[0].get(), cursors[1].get());
+        [sourceStep, filterStep].forEach((step, i) => cursors[i].update((address) => address.add(step)));
+      });
+      const finish =
+        variant.kind === 'avg'
+          ? (sum: Float): Float => sum.div(area)
+          : activationAt(variant.activation, args.slope, channel);
+      const count = channels.sub(channel);
+      sums.reduce(
+        (address, sum) => {
+          storeFirst(count, address, finish(sum.get()));
+          return address.add(pixelBytes);
+        },
+        elementAt(output, channel),
+      );
+    });
+  }
+}
+
+const rows = template<Variant, Args>('stencil', (variant, args, { begin, end }, { lanes }) => {
+  const { innerFrom, innerTo, outWidth } = args;
+  forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y]) => {
+    const row = new Row(variant, args, lanes, image, y);
+    if (variant.width > 0) {
+      // The last tile moves back to end with the run, and computes some pixels a second time.
+      loop({ from: innerFrom, to: innerTo, step: PIXELS_PER_TILE }, (x) =>
+        row.tile(x.min(innerTo.sub(PIXELS_PER_TILE))),
+      );
+    }
+    const skipped = innerTo.sub(innerFrom);
+    loop(outWidth.sub(skipped), (i) => row.pixel(select(i.lt(innerFrom), i, i.add(skipped))));
+  });
+});
+
+/** The source has as many channels as the output. */
+export function runStencil({ kind, activation, ...addresses }: Stencil, window: Window): void {
+  const { filterWidth: width, strideX: stride, dilationX: dilation, padLeft, outWidth } = window;
+  const from = Math.max(Math.ceil(padLeft / stride), 0);
+  const to = Math.min(
+    Math.floor((window.inWidth - 1 + padLeft - (width - 1) * dilation) / stride) + 1,
+    outWidth,
+  );
+  const isTiled =
+    width <= MAX_UNROLLED.width &&
+    Math.max(stride, dilation) <= MAX_UNROLLED.step &&
+    to - from >= PIXELS_PER_TILE;
+  const shape = isTiled ? { width, stride, dilation } : { width: 0, stride: 0, dilation: 0 };
+  rows(
+    { kind, activation, hasBias: addresses.bias !== 0, ...shape },
+    { ...window, ...addresses, innerFrom: isTiled ? from : 0, innerTo: isTiled ? to : 0 },
+    window.batch * window.outHeight,
+    (outWidth * window.outChannels * (window.filterHeight * width + 4)) / 4,
+  );
+}

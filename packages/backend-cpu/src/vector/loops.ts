@@ -1,0 +1,66 @@
+// The ways in which routines walk over their items.
+import { type Int, type Local, local, loop, when } from '@isotensor/kernels';
+
+/** Counts through the positions [from, to) of a shape. It divides once, and then carries like an odometer. */
+export function forEachCoordinate(
+  shape: readonly Int[],
+  from: Int,
+  to: Int,
+  visit: (at: Int[], index: Int) => void,
+): void {
+  const digits: Local<'int32'>[] = [];
+  for (let axis = shape.length - 1, rest = from; axis >= 0; axis--) {
+    const above = axis > 0 ? rest.div(shape[axis]) : rest.like(0);
+    digits[axis] = local(rest.sub(above.mul(shape[axis])));
+    rest = above;
+  }
+  const increment = (axis: number): void => {
+    digits[axis].update((digit) => digit.add(1));
+    if (axis === 0) return;
+    when(digits[axis].get().eq(shape[axis]), () => {
+      digits[axis].set(from.like(0));
+      increment(axis - 1);
+    });
+  };
+  loop({ from, to }, (index) => {
+    visit(
+      digits.map((digit) => digit.get()),
+      index,
+    );
+    increment(shape.length - 1);
+  });
+}
+
+/** Visits the rows that hold the elements [begin, end): their coordinates, first index, and range of columns. */
+export function forEachRow(
+  grid: readonly Int[],
+  begin: Int,
+  end: Int,
+  visit: (row: Int[], first: Int, from: Int, to: Int) => void,
+): void {
+  if (grid.length === 1) return visit([], begin.like(0), begin, end);
+  const width = grid[grid.length - 1];
+  forEachCoordinate(grid.slice(0, -1), begin.div(width), end.sub(1).div(width).add(1), (row, index) => {
+    const first = index.mul(width);
+    visit(row, first, begin.sub(first).max(0), end.sub(first).min(width));
+  });
+}
+
+/** Covers [0, length) with whole vectors, and then with one of only `count` lanes if some are left. */
+export function forEachVector(lanes: number, length: Int, visit: (index: Int, count?: Int) => void): void {
+  const whole = length.and(-lanes);
+  loop({ to: whole, step: lanes }, (index) => visit(index));
+  when(whole.lt(length), () => visit(whole, length.sub(whole)));
+}
+
+/** Covers [from, to) with steps of `size`, and then with single steps. */
+export function inSteps(size: number, from: Int, to: Int, visit: (index: Int, size: number) => void): void {
+  const rest = to.sub(to.sub(from).rem(size));
+  loop({ from, to: rest, step: size }, (index) => visit(index, size));
+  loop({ from: rest, to }, (index) => visit(index, 1));
+}
+
+/** The sum of each coordinate times its stride. */
+export function offsetOf(at: readonly Int[], strides: readonly Int[], start: Int): Int {
+  return strides.reduce((sum, stride, axis) => sum.add(at[axis].mul(stride)), start);
+}
