@@ -126,8 +126,6 @@ export class Tensor<R extends Rank = Rank> {
   throwIfDisposed(): void {
     storageOf(this);
   }
-
-  declare [Symbol.dispose]: () => void;
 }
 
 Tensor.prototype[DISPOSE] = function (this: Tensor): void {
