@@ -5,6 +5,8 @@ import type { Choices } from './generate/choices';
 import type { DType } from './reference/nd-array';
 
 export const DEFAULT_RUNS = 40;
+/** An input that shows nothing is replaced by another, about this many times in a case. */
+const MAX_SKIPS = 40;
 
 export interface Fault {
   /** `missing`: the backend lacks a kernel that the case needs. `wrong`: anything else. */
@@ -69,8 +71,7 @@ export async function search(
     let attempt: Attempt | undefined;
     try {
       attempt = prepare(choices);
-      await attempt.check();
-      return true;
+      if ((await attempt.check()) !== false) return true;
     } catch (error) {
       if (isMissingKernel(error)) {
         missing ??= faultOf(error);
@@ -82,7 +83,13 @@ export async function search(
       wrong = faultOf(error, attempt);
       return false;
     }
+    throw new fc.PreconditionFailure();
   };
-  await fc.check(fc.asyncProperty(new ChoicesArbitrary(), holds), { seed, numRuns: count });
-  return wrong ?? missing;
+  const parameters = { seed, numRuns: count, maxSkipsPerRun: Math.max(4, Math.ceil(MAX_SKIPS / count)) };
+  const { failed } = await fc.check(fc.asyncProperty(new ChoicesArbitrary(), holds), parameters);
+  const unjudged: Fault = {
+    status: 'wrong',
+    message: 'Too few inputs could be judged: the spec is at fault.',
+  };
+  return wrong ?? missing ?? (failed ? unjudged : undefined);
 }

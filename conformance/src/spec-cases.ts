@@ -31,6 +31,8 @@ interface Kind {
   /** The inputs take these budgets and flavours in turn. */
   readonly budgets: readonly number[];
   readonly flavours: readonly Flavour[];
+  /** Multiplies the budgets for a dtype that is not the spec's first. */
+  readonly otherDtypes?: Partial<Record<DType, number>>;
   applies(spec: Spec, dtype: DType): boolean;
   check(spec: Spec, dtype: DType, drawn: Drawn, choices: Choices): Promise<unknown>;
 }
@@ -92,6 +94,8 @@ const KINDS: Record<string, Kind> = {
     inputs: 4,
     budgets: [36_000, 140_000, 70_000, 18_000, 36_000, 9000, 70_000, 280_000],
     flavours: ['edges', 'ordinary', 'ordinary'],
+    // Core makes complex ops of real kernels, whose own cases are large.
+    otherDtypes: { int32: 0.5, bool: 0.25, complex64: 0.05 },
   },
   'long-sums': {
     ...values,
@@ -102,7 +106,7 @@ const KINDS: Record<string, Kind> = {
   },
   memory: {
     inputs: 4,
-    budgets: [60, 2000],
+    budgets: [60, 2000, 300, 60],
     flavours: ['ordinary'],
     applies: (spec, dtype) => dtype === spec.dtypes[0],
     check: (spec, dtype, { args, again }, choices) =>
@@ -124,10 +128,11 @@ function caseOf(spec: Spec, kind: string, detail: string | undefined, run: Case[
 
 function drawnCase(spec: Spec, name: string, kind: Kind, dtype: DType): Case {
   const share = (spec.effort ?? 1) * (dtype === spec.dtypes[0] ? 1 : 0.5);
+  const scale = dtype === spec.dtypes[0] ? 1 : (kind.otherDtypes?.[dtype] ?? 1);
   const run: Case['run'] = (seed, runs) =>
     search(seed, Math.ceil((kind.inputs * share * runs) / DEFAULT_RUNS), (choices) => {
       const inTurn = <T>(list: readonly T[]): T => list[choices.turn % list.length];
-      const drawn = drawArgs(spec, dtype, choices, inTurn(kind.budgets), inTurn(kind.flavours));
+      const drawn = drawArgs(spec, dtype, choices, scale * inTurn(kind.budgets), inTurn(kind.flavours));
       return {
         describe: () => formatCall(spec.op, drawn.args),
         check: () => kind.check(spec, dtype, drawn, choices),
