@@ -12,11 +12,11 @@ import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../routine';
 import { assemble } from './assemble';
 import { slopeArgument } from './epilogue';
-import { multiply, tileFor } from './gemm';
+import { type Mode, multiply, tileFor } from './gemm';
 import { panelsOf } from './packing';
 import { inBytes } from './template';
 
-/** With more padding than this for each input element and tap, skipping it beats multiplying by it. */
+/** An image that padding would grow more than this is left to the portable kernel, which skips the padding. */
 const MAX_PADDED_GROWTH = 16;
 
 /** A product whose rows are the output's pixels, read in place from the image: there is no im2col copy. */
@@ -43,9 +43,12 @@ export function conv2d({ x, filter, window, epilogue }: Convolution, spec: Tenso
   const depth = filterHeight * filterWidth * inChannels;
   const tile = tileFor(m, outChannels);
   const output = uninitialized(spec);
-  multiply({
+  const mode: Mode = {
     type: 'float32',
-    tile,
+    start: epilogue.bias ? 'bias' : 'zero',
+    activation: epilogue.activation,
+  };
+  multiply(tile, mode, {
     batch: [],
     m,
     n: outChannels,
@@ -60,9 +63,7 @@ export function conv2d({ x, filter, window, epilogue }: Convolution, spec: Tenso
     rightBatchStrides: [],
     panelStride: 4 * depth * tile.vectors * target().lanes,
     output: addressOf(output),
-    start: epilogue.bias ? 'bias' : 'zero',
     bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
-    activation: epilogue.activation,
     slope: slopeArgument(epilogue),
   });
   return output;

@@ -52,14 +52,14 @@ function turn(destination: View, source: View): void {
   const [, sourceStep] = sourceStrides.splice(-2);
   const [destinationStep] = destinationStrides.splice(-2);
   const grid = [...source.shape.slice(0, -2), Math.ceil(across / BLOCK), Math.ceil(down / BLOCK)];
-  const addresses = { source: addressOf(source), destination: addressOf(destination) };
   const args = {
     grid,
     across,
     down,
-    ...addresses,
+    source: addressOf(source),
     sourceStrides,
     sourceStep,
+    destination: addressOf(destination),
     destinationStrides,
     destinationStep,
   };

@@ -9,13 +9,12 @@ export function depthwiseConv2d({ x, filter, window, epilogue }: Convolution, sp
   const source = repeatChannels(x, window.outChannels / window.inChannels);
   const output = uninitialized(spec);
   runStencil(
+    { kind: 'weighted', activation: epilogue.activation },
     {
-      kind: 'weighted',
       source: addressOf(source),
       output: addressOf(output),
       filter: addressOf(filter),
       bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
-      activation: epilogue.activation,
       slope: slopeArgument(epilogue),
     },
     window,

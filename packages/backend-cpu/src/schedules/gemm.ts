@@ -47,10 +47,15 @@ export function tileFor(m: number, n: number): Tile {
   return { rows, panels, vectors };
 }
 
+export interface Mode {
+  readonly type: 'float32' | 'int32';
+  /** What the sums start from. */
+  readonly start: 'zero' | 'bias' | 'output';
+  readonly activation: Activation;
+}
+
 /** All addresses and strides are in bytes. */
 export interface Product {
-  readonly type: 'float32' | 'int32';
-  readonly tile: Tile;
   readonly batch: readonly number[];
   readonly m: number;
   readonly n: number;
@@ -67,45 +72,51 @@ export interface Product {
   readonly rightBatchStrides: readonly number[];
   readonly panelStride: number;
   readonly output: number;
-  /** What the sums start from. */
-  readonly start: 'zero' | 'bias' | 'output';
   readonly bias: number;
-  readonly activation: Activation;
   readonly slope: number;
 }
 
-type Variant = Tile & Pick<Product, 'type' | 'start' | 'activation'>;
-type Args = Omit<Product, keyof Variant | 'tile' | 'batch'> & { grid: number[]; panelsPerBlock: number };
+type Variant = Tile & Mode;
 
-const gemm = template<Variant, Args>('gemm', (variant, args, { begin, end }, { lanes }) => {
-  const { grid, m, n } = args;
-  const width = variant.vectors * lanes;
-  forEachCoordinate(grid, begin, end, (at) => {
-    const [block, tile] = at.slice(-2);
-    const matrix = grid.slice(0, -2).reduce((index, size, axis) => index.mul(size).add(at[axis]), int(0));
-    // The last tile moves up to end with the matrix, and stores only the rows that are its own.
-    const firstOwn = tile.mul(variant.rows);
-    const first = firstOwn.min(m.sub(variant.rows));
-    const rows = rowAddresses(args, offsetOf(at, args.leftBatchStrides, args.left), first, variant.rows);
-    const right = offsetOf(at, args.rightBatchStrides, args.right);
-    const output = elementAt(args.output, matrix.mul(m).add(first).mul(n));
+interface Args {
+  product: Product;
+  blocks: number;
+  panelsPerBlock: number;
+}
 
-    const from = block.mul(args.panelsPerBlock);
-    const lastPanel = n.sub(1).div(width);
-    loop({ from, to: from.add(args.panelsPerBlock).min(lastPanel.add(1)), step: variant.panels }, (panel) => {
-      const panels = upTo(variant.panels).map((p) =>
-        right.add((p ? panel.add(p).min(lastPanel) : panel).mul(args.panelStride)),
-      );
-      const column = panel.mul(width);
-      const sums = startSums(variant, args, lanes, output, column);
-      accumulate(variant, args, lanes, sums, rows, panels);
-      storeSums(variant, args, lanes, sums, output, column, firstOwn.sub(first));
+const gemm = template<Variant, Args>(
+  'gemm',
+  (variant, { product: args, blocks, panelsPerBlock }, { begin, end }, { lanes }) => {
+    const { batch, m, n } = args;
+    const grid = [...batch, blocks, m.add(variant.rows - 1).div(variant.rows)];
+    const width = variant.vectors * lanes;
+    forEachCoordinate(grid, begin, end, (at) => {
+      const [block, tile] = at.slice(-2);
+      const matrix = batch.reduce((index, size, axis) => index.mul(size).add(at[axis]), int(0));
+      // The last tile moves up to end with the matrix, and stores only the rows that are its own.
+      const firstOwn = tile.mul(variant.rows);
+      const first = firstOwn.min(m.sub(variant.rows));
+      const rows = rowAddresses(args, offsetOf(at, args.leftBatchStrides, args.left), first, variant.rows);
+      const right = offsetOf(at, args.rightBatchStrides, args.right);
+      const output = elementAt(args.output, matrix.mul(m).add(first).mul(n));
+
+      const from = block.mul(panelsPerBlock);
+      const lastPanel = n.sub(1).div(width);
+      loop({ from, to: from.add(panelsPerBlock).min(lastPanel.add(1)), step: variant.panels }, (panel) => {
+        const panels = upTo(variant.panels).map((p) =>
+          right.add((p ? panel.add(p).min(lastPanel) : panel).mul(args.panelStride)),
+        );
+        const column = panel.mul(width);
+        const sums = startSums(variant, args, lanes, output, column);
+        accumulate(variant, args, lanes, sums, rows, panels);
+        storeSums(variant, args, lanes, sums, output, column, firstOwn.sub(first));
+      });
     });
-  });
-});
+  },
+);
 
 /** The addresses of `count` rows in a run. It divides for the first, and carries for the others. */
-function rowAddresses({ rowShape, rowStrides }: Seen<Args>, left: Int, first: Int, count: number): Int[] {
+function rowAddresses({ rowShape, rowStrides }: Seen<Product>, left: Int, first: Int, count: number): Int[] {
   const at: Int[] = [];
   for (let axis = rowShape.length - 1, rest = first; axis >= 0; axis--) {
     const above = axis > 0 ? rest.div(rowShape[axis]) : int(0);
@@ -126,7 +137,7 @@ function rowAddresses({ rowShape, rowStrides }: Seen<Args>, left: Int, first: In
 
 function startSums(
   variant: Variant,
-  { n, bias }: Seen<Args>,
+  { n, bias }: Seen<Product>,
   lanes: number,
   output: Int,
   column: Int,
@@ -145,7 +156,7 @@ function startSums(
 
 function accumulate(
   { type, vectors }: Variant,
-  args: Seen<Args>,
+  args: Seen<Product>,
   lanes: number,
   sums: Local[][],
   rows: Int[],
@@ -176,7 +187,7 @@ function accumulate(
 
 function storeSums(
   { activation }: Variant,
-  { n, slope }: Seen<Args>,
+  { n, slope }: Seen<Product>,
   lanes: number,
   sums: Local[][],
   output: Int,
@@ -198,19 +209,23 @@ function storeSums(
   );
 }
 
-export function multiply(product: Product): void {
-  const { type, tile, batch, start, activation, ...args } = product;
-  const { rows, panels, vectors } = tile;
-  const width = vectors * target().lanes;
-  const depth = sizeFromShape(args.segmentShape) * args.segmentLength;
-  const steps = Math.ceil(args.n / (width * panels));
-  const blocks = Math.ceil(steps / Math.ceil(PANEL_BLOCK_BYTES / (4 * depth * width * panels)));
-  const stepsPerBlock = Math.ceil(steps / blocks);
-  const grid = [...batch, Math.ceil(steps / stepsPerBlock), Math.ceil(args.m / rows)];
+export function multiply(
+  { rows, panels, vectors }: Tile,
+  { type, start, activation }: Mode,
+  product: Product,
+): void {
+  const width = panels * vectors * target().lanes;
+  const depth = sizeFromShape(product.segmentShape) * product.segmentLength;
+  const steps = Math.ceil(product.n / width);
+  // Blocks of about equal size, none above the limit by more than a step.
+  const stepsPerBlock = Math.ceil(
+    steps / Math.ceil(steps / Math.ceil(PANEL_BLOCK_BYTES / (4 * depth * width))),
+  );
+  const blocks = Math.ceil(steps / stepsPerBlock);
   gemm(
-    { type, rows, panels, vectors, start, activation },
-    { ...args, grid, panelsPerBlock: stepsPerBlock * panels },
-    sizeFromShape(grid),
+    { type, start, activation, rows, panels, vectors },
+    { product, blocks, panelsPerBlock: stepsPerBlock * panels },
+    sizeFromShape(product.batch) * blocks * Math.ceil(product.m / rows),
     stepsPerBlock * (depth + 8) * (1 + (rows * panels * vectors) / 2),
   );
 }

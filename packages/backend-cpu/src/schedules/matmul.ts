@@ -5,7 +5,7 @@ import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../routine';
 import { copy } from './copy';
 import { slopeArgument } from './epilogue';
-import { multiply, tileFor } from './gemm';
+import { type Mode, multiply, tileFor } from './gemm';
 import { packedBytes, panelsOf } from './packing';
 import { inBytes } from './template';
 
@@ -30,9 +30,10 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
   const panelRowBytes = 4 * tile.vectors * target().lanes;
   const depth = Math.ceil(k / Math.ceil(k / MAX_DEPTH));
   for (let done = 0; done < k; done += depth) {
-    multiply({
-      type: a.dtype === 'float32' ? 'float32' : 'int32',
-      tile,
+    const start = done > 0 ? 'output' : epilogue.bias ? 'bias' : 'zero';
+    const activation = done + depth < k ? 'linear' : epilogue.activation;
+    const mode: Mode = { type: a.dtype === 'float32' ? 'float32' : 'int32', start, activation };
+    multiply(tile, mode, {
       batch,
       m,
       n,
@@ -47,9 +48,7 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
       rightBatchStrides,
       panelStride: k * panelRowBytes,
       output: addressOf(output),
-      start: done > 0 ? 'output' : epilogue.bias ? 'bias' : 'zero',
       bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
-      activation: done + depth < k ? 'linear' : epilogue.activation,
       slope: slopeArgument(epilogue),
     });
   }
@@ -58,6 +57,7 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
 
 /** Matrices that a broadcast repeats are copied and packed once. */
 function withoutRepeats(view: View): View {
+  if (view.shape.length === 2) return view;
   const isRepeated = (axis: number): boolean => axis < view.shape.length - 2 && view.strides[axis] === 0;
   return restrided(
     view,

@@ -5,14 +5,13 @@ import { reduce } from './reduce';
 import { runStencil } from './stencil';
 
 export function pool2d({ x, window, kind }: Problems['pool2d'], spec: TensorSpec): Tensor | undefined {
-  if (x.dtype !== 'float32') return undefined;
   const { batch, inHeight, inWidth, inChannels } = window;
   if (kind === 'avg' && coversImage(window)) {
     return reduce({ x, outer: batch, length: inHeight * inWidth, inner: inChannels, kind: 'mean' }, spec);
   }
   const output = uninitialized(spec);
   const addresses = { source: addressOf(x), output: addressOf(output), filter: 0, bias: 0, slope: 0 };
-  runStencil({ kind, activation: 'linear', ...addresses }, window);
+  runStencil({ kind, activation: 'linear' }, addresses, window);
   return output;
 }
 

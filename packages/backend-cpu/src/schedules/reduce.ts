@@ -30,6 +30,8 @@ interface Variant {
   type: 'float32' | 'int32';
   operation: 'add' | 'mul' | 'max' | 'min';
   divides: boolean;
+  /** How many vectors of columns an item takes. */
+  vectors: number;
 }
 
 interface Args {
@@ -91,33 +93,35 @@ const alongRows = template<Variant, Args>('reduceRows', (variant, args, { begin,
 });
 
 /** The elements to fold are a row apart. An item is a few vectors of columns over a block of rows. */
-const acrossRows = template<Variant & { vectors: number }, Args>(
-  'reduceColumns',
-  (variant, args, frame, { lanes }) => {
-    const { identity, combine, finish } = arithmetic(variant, args);
-    const { grid, inner, length } = args;
-    forEachCoordinate(grid, frame.begin, frame.end, ([outer, block, strip]) => {
-      const column = strip.mul(variant.vectors * lanes);
-      const source = elementAt(args.source, outer.mul(length).mul(inner).add(column));
-      const totals = upTo(variant.vectors).map(() => vectorLocal(identity));
-      const first = block.mul(args.blockLength);
-      inSteps(ROWS_PER_STEP, first, first.add(args.blockLength).min(length), (row, rows) => {
-        const starts = upTo(rows).map((r) => elementAt(source, row.add(r).mul(inner)));
-        totals.forEach((total, v) => {
-          const vectors: Value[] = starts.map((start) => loadVector(variant.type, start, 4 * lanes * v));
-          total.update((sum) => combine(sum, pairwise(vectors, combine)));
-        });
+const acrossRows = template<Variant, Args>('reduceColumns', (variant, args, frame, { lanes }) => {
+  const { identity, combine, finish } = arithmetic(variant, args);
+  const { grid, inner, length } = args;
+  forEachCoordinate(grid, frame.begin, frame.end, ([outer, block, strip]) => {
+    const column = strip.mul(variant.vectors * lanes);
+    const source = elementAt(args.source, outer.mul(length).mul(inner).add(column));
+    const totals = upTo(variant.vectors).map(() => vectorLocal(identity));
+    const first = block.mul(args.blockLength);
+    inSteps(ROWS_PER_STEP, first, first.add(args.blockLength).min(length), (row, rows) => {
+      const starts = upTo(rows).map((r) => elementAt(source, row.add(r).mul(inner)));
+      totals.forEach((total, v) => {
+        const vectors: Value[] = starts.map((start) => loadVector(variant.type, start, 4 * lanes * v));
+        total.update((sum) => combine(sum, pairwise(vectors, combine)));
       });
-      const output = elementAt(args.output, outer.mul(grid[1]).add(block).mul(inner).add(column));
-      totals.forEach((total, v) =>
-        storeFirst(inner.sub(column).sub(v * lanes), output, finish(total.get()), 4 * lanes * v),
-      );
     });
-  },
-);
+    const output = elementAt(args.output, outer.mul(grid[1]).add(block).mul(inner).add(column));
+    totals.forEach((total, v) =>
+      storeFirst(inner.sub(column).sub(v * lanes), output, finish(total.get()), 4 * lanes * v),
+    );
+  });
+});
 
-export function reduce({ x, outer, length, inner, kind }: Problems['reduce'], spec: TensorSpec): Tensor {
+export function reduce(
+  { x, outer, length, inner, kind }: Problems['reduce'],
+  spec: TensorSpec,
+): Tensor | undefined {
   const { lanes } = target();
+  // The portable kernel puts a row in each lane, which suits rows that are shorter than a vector.
+  if (inner === 1 && length < lanes) return undefined;
   const dtype = x.dtype as keyof typeof IDENTITY;
   const [type, operation] = [dtype === 'float32' ? dtype : 'int32', OPERATION[kind]] as const;
   const rowsPerBlock = inner >= FAR_ROW ? FAR_ROWS_PER_BLOCK : STEPS_PER_BLOCK * ROWS_PER_STEP;
@@ -128,7 +132,7 @@ export function reduce({ x, outer, length, inner, kind }: Problems['reduce'], sp
   for (let source = x, left = length; ;) {
     const blocks = Math.max(Math.ceil(left / blockLength), 1);
     const output = uninitialized(blocks === 1 ? spec : { shape: [outer, blocks, inner], dtype });
-    const variant = { type, operation, divides: kind === 'mean' && blocks === 1 };
+    const variant = { type, operation, divides: kind === 'mean' && blocks === 1, vectors };
     const strips = Math.ceil(inner / (vectors * lanes));
     const grid = inner === 1 ? [outer, blocks] : [outer, blocks, strips];
     const args = {
@@ -143,7 +147,7 @@ export function reduce({ x, outer, length, inner, kind }: Problems['reduce'], sp
     };
     const taken = Math.min(left, blockLength);
     if (inner === 1) alongRows(variant, args, outer * blocks, 20 + taken / lanes);
-    else acrossRows({ ...variant, vectors }, args, outer * blocks * strips, 20 + taken * vectors);
+    else acrossRows(variant, args, outer * blocks * strips, 20 + taken * vectors);
     if (blocks === 1) return output;
     [source, left] = [output, blocks];
   }

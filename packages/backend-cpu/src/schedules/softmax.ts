@@ -2,39 +2,40 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Float, float, type Int, loop, math, type Problems, select } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { elementAt, laneNumbers, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
-import { acrossLanes, upTo } from '../vector/lanes';
-import { forEachVector } from '../vector/loops';
+import { acrossLanes, pairwise } from '../vector/lanes';
+import { forEachVector, type Span } from '../vector/loops';
 import { addCompensated, compensatedTotal } from './compensated';
 import { template } from './template';
 
+/** Vectors in flight: an exponential is one long chain of latencies. */
+const GROUP = 4;
 /** Exponentials are summed plainly over this many vectors, and those sums with compensation. */
-const VECTORS_PER_BLOCK = 16;
+const VECTORS_PER_BLOCK = 64;
+
+const add = (a: Float, b: Float): Float => a.add(b);
+const larger = (a: Float, b: Float): Float => a.atLeast(b);
 
 /** Lanes past the end of a row read as -Infinity, which neither the maximum nor the sum notices. */
-function logitsAt(row: Int, index: Int, count?: Int): Float {
+function logitsAt(row: Int, { index, count }: Span): Float {
   const logits = loadVector('float32', elementAt(row, index));
   return count ? select(laneNumbers().lt(count), logits, -Infinity) : logits;
 }
 
-function storeAt(row: Int, index: Int, count: Int | undefined, values: Float): void {
-  if (count) storeFirst(count, elementAt(row, index), values);
-  else store(elementAt(row, index), values);
+function storeAll(row: Int, spans: Span[], values: Float[]): void {
+  spans.forEach(({ index, count }, v) => {
+    if (count) storeFirst(count, elementAt(row, index), values[v]);
+    else store(elementAt(row, index), values[v]);
+  });
 }
 
-/** It skips a NaN, which reaches the whole row through the sum instead. */
+/** With a NaN in the row it may be anything. The NaN reaches the whole row through the sum. */
 function largest(lanes: number, row: Int, length: Int): Float {
-  const maxima = upTo(4).map(() => vectorLocal(float(-Infinity)));
-  const whole = length.and(-maxima.length * lanes);
-  loop({ to: whole, step: maxima.length * lanes }, (i) => {
-    maxima.forEach((max, v) =>
-      max.update((m) => m.atLeast(loadVector('float32', elementAt(row, i), 4 * lanes * v))),
-    );
+  const max = vectorLocal(float(-Infinity));
+  forEachVector(lanes, 2 * GROUP, length, (spans) => {
+    const logits = spans.map((span) => logitsAt(row, span));
+    max.update((value) => larger(value, pairwise(logits, larger)));
   });
-  loop({ from: whole, to: length, step: lanes }, (i) =>
-    maxima[0].update((m) => m.atLeast(logitsAt(row, i, length.sub(i)))),
-  );
-  const larger = (a: Float, b: Float): Float => a.atLeast(b);
-  return acrossLanes(lanes, maxima.map((max) => max.get()).reduce(larger), larger);
+  return acrossLanes(lanes, max.get(), larger);
 }
 
 const rows = template<{ log: boolean }, { source: number; output: number; length: number }>(
@@ -48,21 +49,27 @@ const rows = template<{ log: boolean }, { source: number; output: number; length
       loop({ to: length, step: VECTORS_PER_BLOCK * lanes }, (first) => {
         const [from, to] = [elementAt(source, first), elementAt(output, first)];
         const partial = vectorLocal(float(0));
-        forEachVector(lanes, length.sub(first).min(VECTORS_PER_BLOCK * lanes), (i, count) => {
-          const powers = math.expOfNonPositive(logitsAt(from, i, count).sub(max));
-          partial.update((value) => value.add(powers));
-          if (!log) storeAt(to, i, count, powers);
+        forEachVector(lanes, GROUP, length.sub(first).min(VECTORS_PER_BLOCK * lanes), (spans) => {
+          const powers = spans.map((span) => math.expOfNonPositive(logitsAt(from, span).sub(max)));
+          partial.update((value) => value.add(pairwise(powers, add)));
+          if (!log) storeAll(to, spans, powers);
         });
         const next = addCompensated(sum.get(), lost.get(), partial.get());
         sum.set(next[0]);
         lost.set(next[1]);
       });
-      const total = acrossLanes(lanes, compensatedTotal(sum.get(), lost.get()), (a, b) => a.add(b));
+      const total = acrossLanes(lanes, compensatedTotal(sum.get(), lost.get()), add);
 
       const scale = log ? math.log(total) : float(1).div(total);
-      forEachVector(lanes, length, (i, count) => {
-        const values = loadVector('float32', elementAt(log ? source : output, i));
-        storeAt(output, i, count, log ? values.sub(max).sub(scale) : values.mul(scale));
+      forEachVector(lanes, GROUP, length, (spans) => {
+        const values = spans.map(({ index }) =>
+          loadVector('float32', elementAt(log ? source : output, index)),
+        );
+        storeAll(
+          output,
+          spans,
+          values.map((value) => (log ? value.sub(max).sub(scale) : value.mul(scale))),
+        );
       });
     });
   },

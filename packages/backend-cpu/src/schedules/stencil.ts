@@ -26,27 +26,29 @@ const PIXELS_PER_TILE = 4;
 /** A window that is wider, or that moves farther, shares too few loads to be worth code of its own. */
 const MAX_UNROLLED = { width: 7, step: 4 };
 
-export interface Stencil {
+export interface Mode {
   readonly kind: 'weighted' | 'max' | 'avg';
-  readonly source: number;
-  readonly output: number;
-  readonly filter: number;
-  /** 0 for none. */
-  readonly bias: number;
   readonly activation: Activation;
-  readonly slope: number;
 }
 
-/** The shape of the unrolled code. A `width` of 0 means that there is none. */
-interface Variant extends Pick<Stencil, 'kind' | 'activation'> {
+/** Addresses, with 0 for what there is none of. The source has as many channels as the output. */
+export type Operands = Readonly<Record<'source' | 'output' | 'filter' | 'bias' | 'slope', number>>;
+
+/** With the shape of the unrolled code. A `width` of 0 means that there is none. */
+interface Variant extends Mode {
   hasBias: boolean;
   width: number;
   stride: number;
   dilation: number;
 }
 
-/** The pixels from `innerFrom` to `innerTo` need no horizontal padding. */
-type Args = Window & Omit<Stencil, 'kind' | 'activation'> & { innerFrom: number; innerTo: number };
+interface Args {
+  window: Window;
+  operands: Operands;
+  /** The pixels from here to `innerTo` need no horizontal padding. */
+  innerFrom: number;
+  innerTo: number;
+}
 
 /** The taps from `from` to `to` are those of a window at `start` that fall inside the image. */
 function tapsInside(start: Int, size: Int, taps: Int, dilation: Int): { from: Int; to: Int } {
@@ -65,7 +67,7 @@ class Row {
 
   constructor(
     private readonly variant: Variant,
-    private readonly args: Seen<Args>,
+    private readonly args: Seen<Window & Operands>,
     private readonly lanes: number,
     private readonly image: Int,
     private readonly y: Int,
@@ -168,23 +170,25 @@ class Row {
   }
 }
 
-const rows = template<Variant, Args>('stencil', (variant, args, { begin, end }, { lanes }) => {
-  const { innerFrom, innerTo, outWidth } = args;
-  forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y]) => {
-    const row = new Row(variant, args, lanes, image, y);
-    if (variant.width > 0) {
-      // The last tile moves back to end with the run, and computes some pixels a second time.
-      loop({ from: innerFrom, to: innerTo, step: PIXELS_PER_TILE }, (x) =>
-        row.tile(x.min(innerTo.sub(PIXELS_PER_TILE))),
-      );
-    }
-    const skipped = innerTo.sub(innerFrom);
-    loop(outWidth.sub(skipped), (i) => row.pixel(select(i.lt(innerFrom), i, i.add(skipped))));
-  });
-});
+const rows = template<Variant, Args>(
+  'stencil',
+  (variant, { window, operands, innerFrom, innerTo }, { begin, end }, { lanes }) => {
+    const args = { ...window, ...operands };
+    forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y]) => {
+      const row = new Row(variant, args, lanes, image, y);
+      if (variant.width > 0) {
+        // The last tile moves back to end with the run, and computes some pixels a second time.
+        loop({ from: innerFrom, to: innerTo, step: PIXELS_PER_TILE }, (x) =>
+          row.tile(x.min(innerTo.sub(PIXELS_PER_TILE))),
+        );
+      }
+      const skipped = innerTo.sub(innerFrom);
+      loop(window.outWidth.sub(skipped), (i) => row.pixel(select(i.lt(innerFrom), i, i.add(skipped))));
+    });
+  },
+);
 
-/** The source has as many channels as the output. */
-export function runStencil({ kind, activation, ...addresses }: Stencil, window: Window): void {
+export function runStencil({ kind, activation }: Mode, operands: Operands, window: Window): void {
   const { filterWidth: width, strideX: stride, dilationX: dilation, padLeft, outWidth } = window;
   const from = Math.max(Math.ceil(padLeft / stride), 0);
   const to = Math.min(
@@ -197,8 +201,15 @@ export function runStencil({ kind, activation, ...addresses }: Stencil, window: 
     to - from >= PIXELS_PER_TILE;
   const shape = isTiled ? { width, stride, dilation } : { width: 0, stride: 0, dilation: 0 };
   rows(
-    { kind, activation, hasBias: addresses.bias !== 0, ...shape },
-    { ...window, ...addresses, innerFrom: isTiled ? from : 0, innerTo: isTiled ? to : 0 },
+    {
+      kind,
+      activation,
+      hasBias: operands.bias !== 0,
+      width: shape.width,
+      stride: shape.stride,
+      dilation: shape.dilation,
+    },
+    { window, operands, innerFrom: isTiled ? from : 0, innerTo: isTiled ? to : 0 },
     window.batch * window.outHeight,
     (outWidth * window.outChannels * (window.filterHeight * width + 4)) / 4,
   );

@@ -6,54 +6,86 @@ import type { Target } from '../vector/target';
 /** What the code of a schedule depends on: modes and tile shapes, never a tensor's sizes. */
 type Variant<V> = { [K in keyof V]: string | number | boolean };
 
-/** Addresses, sizes and strides, all int32. The length of a list is part of the variant. */
-type Args<A> = { [K in keyof A]: number | readonly number[] };
+type Argument = number | readonly number[] | { readonly [name: string]: Argument };
+
+/** Addresses, sizes and strides, all int32, alone, in lists or in records. A list's length is part of the variant. */
+type Args<A> = { [K in keyof A]: A[K] extends number | readonly number[] ? A[K] : Args<A[K]> };
 
 /** The arguments as the code of a schedule sees them. */
-export type Seen<A> = { [K in keyof A]: A[K] extends number ? Int : Int[] };
+export type Seen<A> = {
+  [K in keyof A]: A[K] extends number ? Int : A[K] extends readonly number[] ? Int[] : Seen<A[K]>;
+};
 
 /** Runs `items` independent items of about `cycles` each. */
 export type Template<V, A> = (variant: V, args: A, items: number, cycles: number) => void;
 
 const MAX_VARIANTS = 128;
 
-/** A family of routines, each compiled when it is first needed. */
+/** A step into a trie, which finds a routine without building a string. */
+class Branch {
+  routine: Routine | undefined = undefined;
+  private readonly children = new Map<unknown, Branch>();
+
+  with(key: unknown): Branch {
+    let child = this.children.get(key);
+    if (!child) this.children.set(key, (child = new Branch()));
+    return child;
+  }
+}
+
+/** The numbers of the launch that is being made. */
+const words: number[] = [];
+let wordCount = 0;
+
+/**
+ * Lays an argument out in `words`. The names in a record are part of the variant too, so that it does not
+ * matter in which order a caller wrote them.
+ */
+function lay(argument: Argument, from: Branch): Branch {
+  if (typeof argument === 'number') {
+    words[wordCount++] = argument;
+    return from;
+  }
+  if (Array.isArray(argument)) {
+    for (let i = 0; i < argument.length; i++) words[wordCount++] = argument[i];
+    return from.with(argument.length);
+  }
+  let branch = from;
+  for (const name in argument) branch = lay((argument as Record<string, Argument>)[name], branch.with(name));
+  return branch;
+}
+
+/** Takes up what `lay` put down. */
+function receive(argument: Argument, frame: Frame): unknown {
+  if (typeof argument === 'number') return frame.int();
+  if (Array.isArray(argument)) return argument.map(() => frame.int());
+  return Object.fromEntries(Object.entries(argument).map(([name, item]) => [name, receive(item, frame)]));
+}
+
+/** A family of routines, each compiled when it is first needed. It starts afresh when it is full. */
 export function template<V extends Variant<V>, A extends Args<A>>(
   name: string,
   trace: (variant: V, args: Seen<A>, frame: Frame, target: Target) => void,
 ): Template<V, A> {
-  const routines = new Map<string, Routine>();
-  let names: (keyof A)[] | undefined;
+  let [root, count] = [new Branch(), 0];
 
-  const compile = (key: string, variant: V, args: A, order: (keyof A)[]): Routine => {
-    const source = traceRoutine(`${name} ${key}`, (frame) => {
-      const seen = order.map((arg) => {
-        const value: number | readonly number[] = args[arg];
-        return [arg, typeof value === 'number' ? frame.int() : value.map(() => frame.int())];
-      });
-      trace(variant, Object.fromEntries(seen) as Seen<A>, frame, target());
-    });
-    if (routines.size >= MAX_VARIANTS) routines.clear();
-    const routine = new Routine(source);
-    routines.set(key, routine);
-    return routine;
+  const compile = (variant: V, args: A): Routine => {
+    if (++count > MAX_VARIANTS) [root, count] = [new Branch(), 0];
+    const label = [name, ...Object.values(variant)].join(' ');
+    return new Routine(
+      traceRoutine(label, (frame) =>
+        trace(variant, receive(args as Argument, frame) as Seen<A>, frame, target()),
+      ),
+    );
   };
 
   return (variant, args, items, cycles) => {
-    names ??= Object.keys(args) as (keyof A)[];
-    const words: number[] = [];
-    let key = '';
-    for (const field in variant) key += `${variant[field]} `;
-    for (const arg of names) {
-      const value: number | readonly number[] = args[arg];
-      if (typeof value === 'number') words.push(value);
-      else {
-        words.push(...value);
-        key += `[${value.length}]`;
-      }
-    }
-    const routine = routines.get(key) ?? compile(key, variant, args, names);
-    for (let i = 0; i < words.length; i++) routine.setArgument(i, words[i]);
+    let branch = root;
+    for (const field in variant) branch = branch.with(field).with(variant[field]);
+    wordCount = 0;
+    branch = lay(args as Argument, branch);
+    const routine = (branch.routine ??= compile(variant, args));
+    for (let i = 0; i < wordCount; i++) routine.setArgument(i, words[i]);
     routine.run(items, cycles);
   };
 }

@@ -1,5 +1,6 @@
 // The ways in which routines walk over their items.
 import { type Int, type Local, local, loop, when } from '@isotensor/kernels';
+import { upTo } from './lanes';
 
 /** Counts through the positions [from, to) of a shape. It divides once, and then carries like an odometer. */
 export function forEachCoordinate(
@@ -46,11 +47,23 @@ export function forEachRow(
   });
 }
 
-/** Covers [0, length) with whole vectors, and then with one of only `count` lanes if some are left. */
-export function forEachVector(lanes: number, length: Int, visit: (index: Int, count?: Int) => void): void {
-  const whole = length.and(-lanes);
-  loop({ to: whole, step: lanes }, (index) => visit(index));
-  when(whole.lt(length), () => visit(whole, length.sub(whole)));
+/** A vector of a row. Only its first `count` lanes are in the row, if that is given. */
+export interface Span {
+  readonly index: Int;
+  readonly count?: Int;
+}
+
+/** Covers [0, length) with groups of whole vectors, a power of two at a time, and then with single vectors. */
+export function forEachVector(
+  lanes: number,
+  group: number,
+  length: Int,
+  visit: (spans: Span[]) => void,
+): void {
+  const step = group * lanes;
+  const whole = length.and(-step);
+  loop({ to: whole, step }, (first) => visit(upTo(group).map((v) => ({ index: first.add(v * lanes) }))));
+  loop({ from: whole, to: length, step: lanes }, (index) => visit([{ index, count: length.sub(index) }]));
 }
 
 /** Covers [from, to) with steps of `size`, and then with single steps. */

@@ -1,5 +1,15 @@
-import { type Block, type Int, type KernelSource, loop } from '@isotensor/kernels';
-import { elementAt, laneNumbers, storeFirst } from './instructions';
+import {
+  type Block,
+  type Bool,
+  bool,
+  type Int,
+  type KernelSource,
+  loop,
+  type Statement,
+  type Value,
+} from '@isotensor/kernels';
+import { elementAt, laneNumbers, splat, store, storeFirst } from './instructions';
+import { upTo } from './lanes';
 import { forEachRow } from './loops';
 import { type RoutineSource, traceRoutine } from './routine-source';
 import { analyzeVariance } from './variance';
@@ -14,6 +24,7 @@ import { Widener } from './widen';
  */
 export function vectorize(source: KernelSource, lanes: number): RoutineSource {
   const { varying, perRow, perVector } = analyzeVariance(source);
+  const unrolling = unrollingOf(perVector);
   return traceRoutine(source.name, (frame) => {
     const args = source.arguments.map((type) => (type === 'int32' ? frame.int() : frame.float()));
     const buffers = source.buffers.map(() => frame.int());
@@ -24,18 +35,34 @@ export function vectorize(source: KernelSource, lanes: number): RoutineSource {
       const widener = new Widener({ lanes, varying, arguments: args, buffers, row });
       widener.rewrite(perRow);
       const rowAddress = elementAt(output, first);
-      loop({ from, to, step: lanes }, (column) => {
-        const remaining = to.sub(column);
-        widener.rewrite(perVector, { column, active: laneNumbers().lt(remaining), divergent: false });
+      const compute = (column: Int, active: Bool): Value => {
+        widener.rewrite(perVector, { column, active, divergent: false });
         const result = widener.of(source.result);
-        storeFirst(
-          remaining,
-          elementAt(rowAddress, column),
-          result.type === 'bool' ? result.to('int32') : result,
-        );
+        return splat(result.type === 'bool' ? result.to('int32') : result);
+      };
+      const step = unrolling * lanes;
+      const rest = unrolling > 1 ? from.add(to.sub(from).and(-step)) : from;
+      if (unrolling > 1) {
+        loop({ from, to: rest, step }, (column) => {
+          const results = upTo(unrolling).map((v) => compute(column.add(v * lanes), bool(true)));
+          results.forEach((result, v) => store(elementAt(rowAddress, column), result, 4 * lanes * v));
+        });
+      }
+      loop({ from: rest, to, step: lanes }, (column) => {
+        const remaining = to.sub(column);
+        storeFirst(remaining, elementAt(rowAddress, column), compute(column, laneNumbers().lt(remaining)));
       });
     });
   });
+}
+
+/**
+ * How many vectors a step of the main loop computes. A cheap kernel spreads the loop's own cost over four.
+ * A polynomial is one long chain of latencies, and two of them run in little more than the time of one.
+ */
+function unrollingOf(statements: readonly Statement[]): number {
+  if (statements.some(({ kind }) => kind === 'loop' || kind === 'when')) return 1;
+  return statements.length <= 16 ? 4 : statements.length <= 80 ? 2 : 1;
 }
 
 /** A loop's length is not known until it runs. This is a guess. */
