@@ -9,7 +9,7 @@ module.exports = {
     Object.entries(paths).map(([name, [source]]) => [`^${name}$`, path.join(__dirname, source)]),
   ),
   transform: {
-    '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }],
+    '\\.(ts|mjs)$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }],
   },
   // Without this, each use of a global such as Math goes through the sandbox's slow lookup.
   sandboxInjectedGlobals: ['Math'],

@@ -1,12 +1,13 @@
 // Mutable locals, loops and branches.
 import type { Register, ScalarType } from './ir';
 import { append, openBlock, traceBlock } from './trace';
-import { type Bool, checkInScope, emit, type Int, int, type Operand, Value } from './value';
+import { type Bool, bool, checkInScope, emit, type Int, int, type Operand, Value } from './value';
 
 /** A value that can change, and that can leave the loop or branch in which it was set. */
 export class Local<T extends ScalarType = ScalarType> implements Register<T> {
   readonly type: T;
   readonly vector: boolean;
+  private readonly block = openBlock();
 
   constructor(initial: Value<T>, vector: boolean = initial.vector) {
     this.type = initial.type;
@@ -15,10 +16,12 @@ export class Local<T extends ScalarType = ScalarType> implements Register<T> {
   }
 
   get(): Value<T> {
+    this.checkInScope();
     return emit('read', this.type, [], this, this.vector);
   }
 
   set(value: Value<T>): void {
+    this.checkInScope();
     checkInScope(value);
     if (value.type !== this.type) throw new TypeError(`Expected ${this.type}, but found ${value.type}.`);
     if (value.vector && !this.vector) throw new TypeError('A scalar local cannot hold a vector.');
@@ -27,6 +30,10 @@ export class Local<T extends ScalarType = ScalarType> implements Register<T> {
 
   update(next: (value: Value<T>) => Value<T>): void {
     this.set(next(this.get()));
+  }
+
+  private checkInScope(): void {
+    if (!this.block.open) throw new Error('A local is used outside of the loop or branch that made it.');
   }
 }
 
@@ -44,8 +51,9 @@ export function loop(range: Range, body: (counter: Int) => void): void {
     to,
     step = 1,
   } = typeof range === 'number' || range instanceof Value ? { to: range } : range;
+  if (!Number.isInteger(step) || step < 1)
+    throw new RangeError(`A loop's step must be a whole number above 0, but is ${step}.`);
   const [start, end] = [int(0).like(from), int(0).like(to)];
-  [start, end].forEach(checkInScope);
   let counter = start;
   const block = traceBlock(() => {
     counter = new Value('counter', 'int32', [], undefined, false, openBlock());
@@ -67,7 +75,7 @@ export function fold<T extends ScalarType>(
 
 /** A branch. Unlike `select`, it skips the work, and the loads, of the side that is not taken. */
 export function when(condition: Bool, body: () => void, otherwise?: () => void): void {
-  checkInScope(condition);
+  checkInScope(bool(true).like(condition));
   append({ kind: 'when', condition, body: traceBlock(body), otherwise: otherwise && traceBlock(otherwise) });
 }
 

@@ -8,7 +8,8 @@ export type ScalarType = 'float32' | 'int32' | 'uint32' | 'bool';
  * - integers wrap; `div` truncates, and `div` and `rem` by zero give 0; a shift's count is taken modulo 32;
  * - `min` and `max` give NaN if either operand is; `atLeast(x, y)` is `x < y ? y : x`, `atMost` its mirror;
  * - `round` goes to even; `mulAdd` may round once or twice; `rounded` is a fence against reassociation;
- * - `convert` to an integer truncates and saturates, with 0 for NaN; to bool it is true for all but zero.
+ * - `convert` of a float to an integer truncates and saturates, with 0 for NaN; between integers it wraps; to
+ *   bool it is true for all but zero. The bits of a NaN are not fixed.
  */
 export type Operation =
   | ('constant' | 'argument' | 'coordinate' | 'counter' | 'load' | 'read')
@@ -20,7 +21,7 @@ export type Operation =
 /** An operation that only one kind of device has, such as `cpu.shuffle`. Only its own schedules use it. */
 export type Intrinsic = `${string}.${string}`;
 
-/** A mutable register. */
+/** A mutable register. Its first `assign` declares it, for the rest of that block. */
 export interface Register<T extends ScalarType = ScalarType> {
   readonly type: T;
   readonly vector: boolean;
@@ -37,7 +38,7 @@ export type Statement =
     }
   | Loop;
 
-/** Runs `body` for each `counter` from `start`, in steps, while it is less than `end`. */
+/** Runs `body` for each `counter` from `start`, in steps, while it is less than `end`. Nothing may overflow. */
 export interface Loop {
   readonly kind: 'loop';
   readonly counter: Value<'int32'>;

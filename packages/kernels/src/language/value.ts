@@ -154,9 +154,19 @@ export class Value<T extends ScalarType = ScalarType> {
 
   /** An operand as a value of this type. */
   like(operand: Operand<T>): Value<T> {
-    if (typeof operand === 'number') return constant(this.type, operand);
+    if (typeof operand === 'number') {
+      if (operand % 1 && INTEGERS.includes(this.type))
+        throw new TypeError(`Expected ${this.type}, but found ${operand}.`);
+      return constant(this.type, operand);
+    }
+    checkInScope(operand);
     if (operand.type !== this.type) throw new TypeError(`Expected ${this.type}, but found ${operand.type}.`);
     return operand;
+  }
+
+  /** JavaScript calls this for `a + b` and `a < b`, which would otherwise give nonsense. */
+  valueOf(): never {
+    throw new TypeError('A value in a kernel is not a number. Use its methods, such as add and lt.');
   }
 
   private apply(op: Operation, types: readonly ScalarType[], ...others: Operand<T>[]): Value<T> {
@@ -206,8 +216,10 @@ export function emit<T extends ScalarType>(
   return value;
 }
 
-export function checkInScope({ block }: Value): void {
-  if (block && !block.open) {
+export function checkInScope(value: Value): void {
+  if (!(value instanceof Value))
+    throw new TypeError(`Expected a value of the kernel language, but found ${typeof value}.`);
+  if (value.block?.open === false) {
     throw new Error('A value is used outside of the loop or branch that made it. Carry it out in a local.');
   }
 }

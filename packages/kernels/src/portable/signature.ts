@@ -1,7 +1,7 @@
 // The two sides of a launch, which must agree on the order of its arguments: `Launch` lays them out at
 // every call, and `Signature` picks them up when the kernel is traced.
-import type { DataId, Tensor, TensorSpec } from '@isotensor/core';
-import { adopt, type DeviceDataType, type Shape, sizeFromShape } from '@isotensor/core/backend';
+import type { DataId, DataType, Tensor, TensorSpec } from '@isotensor/core';
+import { adopt, type DeviceDataType, fail, type Shape, sizeFromShape } from '@isotensor/core/backend';
 import { currentDevice } from '../device';
 import {
   emit,
@@ -13,6 +13,7 @@ import {
   traceBlock,
   type Value,
 } from '../language';
+import { checkInScope } from '../language/value';
 import type { Variant, Variants } from './variants';
 import type { View } from './view';
 
@@ -32,7 +33,11 @@ export interface Position {
   readonly dtype: DeviceDataType;
 }
 
-const DTYPE_CODE = { float32: 0, int32: 1, bool: 2 };
+const DTYPE_CODE: Partial<Record<DataType, number>> = { float32: 0, int32: 1, bool: 2 };
+
+function codeOf(dtype: DataType): number {
+  return DTYPE_CODE[dtype] ?? fail(`a portable kernel takes and gives float32, int32 or bool, not ${dtype}`);
+}
 
 /** Code is specialised on a last stride of 0 or 1. Any other is an argument. */
 function knownStride(stride: number | undefined): 0 | 1 | undefined {
@@ -51,7 +56,7 @@ export class Launch {
     private readonly grid: Shape,
   ) {
     this.args = grid.length > 0 ? grid.slice() : [1];
-    this.variant = variants.root.with(3 * grid.length + DTYPE_CODE[output.dtype as DeviceDataType]);
+    this.variant = variants.root.with(3 * grid.length + codeOf(output.dtype));
   }
 
   number(value: number): void {
@@ -65,7 +70,7 @@ export class Launch {
 
   view({ dataId, dtype, shape, strides, offset }: View): void {
     const rank = shape.length;
-    this.constant(9 * rank + 3 * DTYPE_CODE[dtype] + (rank > 0 ? (knownStride(strides[rank - 1]) ?? 2) : 2));
+    this.constant(9 * rank + 3 * codeOf(dtype) + (rank > 0 ? (knownStride(strides[rank - 1]) ?? 2) : 2));
     this.buffers.push(dataId);
     this.args.push(offset);
     for (let axis = 0; axis < rank; axis++) this.args.push(shape[axis], strides[axis]);
@@ -85,7 +90,9 @@ export class Launch {
     const block = traceBlock(() => {
       const shape = Array.from({ length: rank }, () => signature.int()).slice(0, grid.length);
       const at = shape.map((_, axis) => emit('coordinate', 'int32', [], axis));
-      result = body(signature, { at, shape, dtype }).to(dtype);
+      const element = body(signature, { at, shape, dtype });
+      checkInScope(element);
+      result = element.to(dtype);
     });
     const source = {
       name,
