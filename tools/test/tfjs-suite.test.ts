@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { root, runOnBuiltPackages } from './built';
 
@@ -7,13 +7,16 @@ const TIME_LIMIT = 600_000;
 
 const runner = path.join(root, '../shared/tfjs-suite/run.mjs');
 const folder = path.join(root, 'tools/tfjs-suite');
-const differences = readdirSync(path.join(folder, 'differences')).flatMap((file) =>
-  JSON.parse(readFileSync(path.join(folder, 'differences', file), 'utf8')),
-);
+const { behaviour, wording } = JSON.parse(readFileSync(path.join(folder, 'differences.json'), 'utf8'));
+const differences = [...behaviour, ...wording];
 
 test('each difference from TensorFlow.js is listed once, with its reason', () => {
   expect(differences.filter(({ reason }) => !reason)).toEqual([]);
   expect(new Set(differences.map((difference) => difference.case)).size).toBe(differences.length);
+});
+
+test('we behave differently from TensorFlow.js in at most 40 cases', () => {
+  expect(behaviour.length).toBeLessThanOrEqual(40);
 });
 
 const canRun = existsSync(runner) || process.env.REQUIRE_SHARED;

@@ -1,3 +1,4 @@
+import * as tf from '@isotensor/core';
 import {
   dotProduct,
   filled,
@@ -103,6 +104,9 @@ export const einsumSpecs: Spec[] = [
   spec('einsum', {
     dtypes: NUMERIC_DTYPES,
     args: drawEinsum,
+    // Only the op, which models use, takes more than two operands.
+    call: (equation, ...xs) =>
+      xs.length > 2 ? tf.engine().runKernel('Einsum', { xs }, { equation }) : tf.einsum(equation, ...xs),
     reference: einsum,
     accuracy: dotProduct(4),
     // Sums may be taken before products, which turns some NaN into infinity.

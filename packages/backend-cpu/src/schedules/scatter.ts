@@ -3,6 +3,8 @@ import {
   elementwise,
   type Float,
   inRange,
+  type Int,
+  int,
   loop,
   type Problems,
   type Value,
@@ -24,19 +26,21 @@ const ELEMENTS_PER_CALL = 100_000;
 interface Variant {
   type: 'float32' | 'int32';
   operation: 'replace' | 'add' | 'or' | 'compensated';
+  /** Whether each update is a single element, which needs no loop. */
+  single: boolean;
 }
 
 type Args = Record<'targets' | 'updates' | 'output' | 'lost' | 'rows' | 'width' | 'from' | 'to', number>;
 
 /** One item, on one thread: updates land in their order. */
-const apply = template<Variant, Args>('scatter', ({ type, operation }, args, _, { lanes }) => {
-  const { width } = args;
+const apply = template<Variant, Args>('scatter', ({ type, operation, single }, args, _, { lanes }) => {
+  const width = single ? int(1) : args.width;
   loop({ from: args.from, to: args.to }, (i) => {
     const row = load('int32', elementAt(args.targets, i));
     when(inRange(row, args.rows), () => {
       const updates = elementAt(args.updates, i.mul(width));
       const [output, lost] = [args.output, args.lost].map((base) => elementAt(base, row.mul(width)));
-      inSteps(lanes, width.like(0), width, (column, size) => {
+      const land = (column: Int, size: number): void => {
         const read = size > 1 ? loadVector : load;
         const [update, present]: Value[] = [updates, output].map((start) =>
           read(type, elementAt(start, column)),
@@ -51,7 +55,9 @@ const apply = template<Variant, Args>('scatter', ({ type, operation }, args, _, 
           store(elementAt(lost, column), next[1]);
         } else
           store(elementAt(output, column), operation === 'replace' ? update : present[operation](update));
-      });
+      };
+      if (single) land(int(0), 1);
+      else inSteps(lanes, int(0), width, land);
     });
   });
 });
@@ -62,7 +68,10 @@ function hasLongSum(targets: Tensor, rows: number): boolean {
   if (targets.size <= MAX_PLAIN_SUM) return false;
   const counts = new Uint8Array(rows);
   const values = elementsOf(targets);
-  for (let i = 0; i < values.length; i++) if (++counts[values[i]] > MAX_PLAIN_SUM) return true;
+  for (let i = 0, { length } = values; i < length; i++) {
+    const row = values[i];
+    if (row >= 0 && row < rows && ++counts[row] > MAX_PLAIN_SUM) return true;
+  }
   return false;
 }
 
@@ -90,7 +99,7 @@ export function scatter(
   const perCall = Math.ceil(ELEMENTS_PER_CALL / width);
   for (let from = 0; from < targets.size; from += perCall) {
     apply(
-      { type, operation },
+      { type, operation, single: width === 1 },
       { ...addresses, rows, width, from, to: Math.min(from + perCall, targets.size) },
       1,
       1,

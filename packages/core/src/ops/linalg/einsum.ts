@@ -1,6 +1,7 @@
 import { attr } from '../../definition/attr';
 import { defineOp } from '../../definition/define-op';
 import { list, oneOutput, slot } from '../../definition/slots';
+import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type DataType, upcastType } from '../../tensor/dtype';
 import { type TensorInput, toTensors } from '../../tensor/make';
@@ -146,12 +147,14 @@ const Einsum = defineOp({
 });
 
 /**
- * Sums of products in Einstein's notation: a letter for each axis of each operand, then `->` and those of the
- * result. Other letters are summed over, and a letter twice in one operand takes its diagonal. `...` stands for
+ * Sums of products of one or two operands, in Einstein's notation: a letter for each axis, then `->` and those
+ * of the result. Other letters are summed over, and a letter twice in one operand takes its diagonal. `...` stands for
  * the axes that are not named, which broadcast. Without `->`, the result has those and then the letters that
  * appear once, in alphabetical order.
  * @example einsum('ij,j->i', tensor([[1, 2], [3, 4]]), tensor([1, 1])).print(); // [3, 7]
  */
-export const einsum = publicOp('einsum', (equation: string, ...tensors: TensorInput[]): Tensor =>
-  Einsum.call({ xs: toTensors(tensors, 'tensors') }, { equation }),
-);
+export const einsum = publicOp('einsum', (equation: string, ...tensors: TensorInput[]): Tensor => {
+  // As in TensorFlow.js. The op itself takes any number, for the models that have them.
+  if (tensors.length > 2) fail(`it takes one or two operands, but got ${tensors.length}. Nest the calls`);
+  return Einsum.call({ xs: toTensors(tensors, 'tensors') }, { equation });
+});
