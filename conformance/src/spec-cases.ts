@@ -86,7 +86,7 @@ const KINDS: Record<string, Kind> = {
     applies: (spec, dtype) => dtype !== 'bool' && dtype !== 'string' && edgesOf(spec, dtype) !== 'none',
     inputs: 24,
     budgets: [12, 60, 300, 60, 300, 4000],
-    flavours: ['edges'],
+    flavours: ['edges', 'corners', 'edges', 'edges'],
   },
   large: {
     ...values,
@@ -113,6 +113,12 @@ const KINDS: Record<string, Kind> = {
       checkReuse(spec, dtype, [args, again(redraw(choices, 'options')), again(redraw(choices, 'contents'))]),
   },
   gradient: { ...gradients(1), inputs: 10, budgets: [12, 40, 100, 40, 1200] },
+  'large-gradient': {
+    ...gradients(1),
+    applies: (spec, dtype) => spec.gradientKernels === true && dtype === 'float32',
+    inputs: 2,
+    budgets: [36_000, 18_000, 9000, 9000],
+  },
   'second-gradient': { ...gradients(2), inputs: 4, budgets: [12, 40] },
 };
 

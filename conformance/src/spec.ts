@@ -38,6 +38,8 @@ export interface SpecOptions<Args extends readonly unknown[]> {
   complexEdges?: Edges;
   /** False for an op that has no gradient, or that is asynchronous. */
   gradient?: boolean;
+  /** Whether the gradient has kernels of its own, which large inputs reach in no other way. */
+  gradientKernels?: boolean;
   /** Arguments that are always tried, beside the drawn ones. */
   examples?: readonly NoInfer<Args>[];
   /** Arguments that must be refused, by what is wrong with them. */

@@ -24,9 +24,10 @@ export interface Contents {
 
 /**
  * `smooth` values are distinct and away from 0, for finite differences. `level` values are all equal, so that
- * a sum taken in order rounds the same way at every step and drifts.
+ * a sum taken in order rounds the same way at every step and drifts. `corners` are so few edge values that
+ * every pair of them meets.
  */
-export type Flavour = 'ordinary' | 'edges' | 'smooth' | 'level';
+export type Flavour = 'ordinary' | 'edges' | 'corners' | 'smooth' | 'level';
 
 type Style = (values: Float64Array, random: Random, low: number, high: number) => void;
 
@@ -88,6 +89,8 @@ const NON_FINITE = [NaN, NaN, Infinity, -Infinity, -0, 0];
 const LANDMARKS = [0, 0, 2 ** -149, 2 ** -126, 2 ** -24, 0.5, 1, 1, 1.5, 2, 2.5, 3, 6, FLOAT_MAX];
 // Where exp overflows and underflows, and where floats stop having fractions or fitting an integer.
 LANDMARKS.push(87.33655, 88.72284, 89.41599, 103.97208, 2 ** 22 + 0.5, 2 ** 23, 2 ** 24, 2 ** 31, 2 ** 32);
+const FINITE_CORNERS = [0, 2 ** -149, 0.5, 1, 2, 3, FLOAT_MAX].flatMap((x) => [x, -x]);
+const CORNERS = [...FINITE_CORNERS, NaN, Infinity, -Infinity];
 const INT_LANDMARKS = [0, 1, -1, 2, -2, 2 ** 31 - 1, -(2 ** 31), 1 - 2 ** 31, 2 ** 24 + 1, -(2 ** 24) - 1];
 INT_LANDMARKS.push(255, 256, 32768, 46341, 65536, 2 ** 30);
 const TEXTS = ['', 'a', 'b', 'ab', 'a b', ' a,b ', 'tensor', 'Zoë', '数', '🙂'];
@@ -117,9 +120,19 @@ function sprinkle(values: Float64Array, random: Random, odd: readonly number[]):
   values[random.pick([0, last, random.int(0, last), random.int(0, last)])] = random.pick(odd);
 }
 
-function addEdges(values: Float64Array, random: Random, { dtype, range, edges }: Contents): void {
+function addEdges(
+  values: Float64Array,
+  random: Random,
+  { dtype, range, edges }: Contents,
+  flavour: Flavour,
+): void {
   if (range) return sprinkle(values, random, range);
   const isInt = dtype === 'int32';
+  if (flavour === 'corners' && (isInt || edges !== 'nonFinite')) {
+    const corners = isInt ? INT_LANDMARKS : edges === 'finite' ? FINITE_CORNERS : CORNERS;
+    for (let i = 0; i < values.length; i++) values[i] = random.pick(corners);
+    return;
+  }
   if (isInt || (edges !== 'nonFinite' && (values.length > 1000 || random.chance(0.7)))) {
     for (let i = 0; i < values.length; i++) values[i] = isInt ? anyInt(random) : anyFiniteFloat(random);
   }
@@ -149,7 +162,8 @@ function fillNumbers(
     );
   for (let i = 0; i < values.length; i++)
     values[i] = values[i] < low ? low : values[i] > high ? high : values[i];
-  if (flavour === 'edges' && edges !== 'none') addEdges(values, random, contents);
+  if ((flavour === 'edges' || flavour === 'corners') && edges !== 'none')
+    addEdges(values, random, contents, flavour);
   const notZero = Math.fround(range ? range[1] || range[0] : 1);
   for (let i = 0; i < values.length; i++) {
     const value = isInt ? Math.floor(values[i] + 0.5) | 0 : Math.fround(values[i]);

@@ -11,6 +11,8 @@ import { splitSize } from './sizes';
 const MAX_RANK = 8;
 /** Up to this budget, shapes may be empty and of any size. Above it they use the budget up. */
 const SMALL_BUDGET = 1000;
+/** Tiles and blocks show only where several axes are long, and that takes a low rank. */
+const LARGE_RANKS = [1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 7, 8];
 const MAX_WORK = 2_400_000;
 
 /** What the kind of test asks of a spec's generator. */
@@ -135,10 +137,10 @@ export class Draw {
 
   /** A shape of rank 0 to 8, empty now and then unless `min` is 1. */
   shape({ rank, minRank = rank ?? 0, maxRank = rank ?? MAX_RANK, ...limits }: ShapeLimits = {}): number[] {
-    const isSmall = this.budget <= SMALL_BUDGET;
-    const least = Math.min(maxRank, Math.max(minRank, isSmall ? 0 : 1));
-    // Long axes need low ranks.
-    const pick = (unit: number): number => least + (maxRank - least + 1) * unit ** (isSmall ? 1.2 : 2);
+    const pick = (unit: number): number =>
+      this.budget <= SMALL_BUDGET
+        ? minRank + (maxRank - minRank + 1) * unit ** 1.2
+        : Math.max(minRank - 1, 0) + LARGE_RANKS[Math.floor(unit * LARGE_RANKS.length)];
     return this.sizes(this.chooser.choose('ranks', minRank, maxRank, pick), limits);
   }
 

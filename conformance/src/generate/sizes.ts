@@ -15,7 +15,7 @@ function nearMultiple(length: number, random: Random): number {
 
 /** Lengths whose product is near `total`: in turn alike, uneven, or all in one or two of them. */
 export function splitSize(total: number, limits: readonly number[], random: Random): number[] {
-  const unevenness = random.pick([0.3, 1, 1, 3, 8]);
+  const unevenness = random.pick([0.1, 0.3, 1, 1, 3, 8]);
   const weights = limits.map(() => random.between(0.02, 1) ** unevenness);
   // Short and bounded lengths go first, so that the longest takes up what rounding has left over.
   const order = limits.map((_, i) => i).sort((a, b) => limits[a] - limits[b] || weights[a] - weights[b]);

@@ -62,6 +62,15 @@ export const elementwiseFaults: Fault[] = [
       rest.forEach((remainder, i) => remainder !== 0 && out[i] < 0 && out[i]++);
     }),
   ],
+  [
+    'pow',
+    'Pow',
+    '1 to the power of NaN is NaN',
+    editing((out, { a, b, y }) => {
+      const [bases, powers] = [a, b].map((x) => tf.broadcastTo(x, y.shape).dataSync());
+      bases.forEach((base, i) => base === 1 && Number.isNaN(powers[i]) && (out[i] = NaN));
+    }),
+  ],
   ['neg', 'Neg', '-0 is lost', bending((y) => y + 0)],
   ['relu', 'Relu', 'NaN becomes 0', bending((y) => (Number.isNaN(y) ? 0 : y))],
   [

@@ -1,4 +1,5 @@
 import * as tf from '@isotensor/core';
+import { uninitialized } from '../../../packages/backend-cpu/src/memory/buffer';
 import { editing, mapped, memoryOf, misreading, wrongTail } from './tamper';
 import type { Fault } from './tamper';
 
@@ -49,11 +50,10 @@ function overrunning(call) {
 
 /** Writes only the elements that are not zero, into memory that it takes for cleared. */
 function trustingFreshMemory(call) {
-  const y = call.run();
-  const [values, { shape, dtype }] = [y.dataSync(), y];
-  const dataId = tf.backend().allocate(y.size, dtype);
-  values.forEach((value, i) => value !== 0 && (dataId.elements()[i] = value));
-  return { dataId, shape, dtype };
+  const right = call.run();
+  const y = uninitialized(right);
+  right.dataSync().forEach((value, i) => value !== 0 && (memoryOf(y)[i] = value));
+  return y;
 }
 
 export const structuredFaults: Fault[] = [
@@ -114,6 +114,37 @@ export const structuredFaults: Fault[] = [
     'Transpose',
     'is wrong at the edge of a tile',
     wrongTail(({ y }) => y.rank === 2 && y.shape.every((n) => n > 32)),
+  ],
+  [
+    'concat',
+    'Concat',
+    'is wrong for large inputs along an inner axis',
+    wrongTail(({ y, axis }) => y.size > 16384 && axis !== 0),
+  ],
+  [
+    'sum',
+    'Sum',
+    'is wrong for many long columns',
+    wrongTail(({ x, y }) => y.size > 64 && x.size / y.size > 64),
+  ],
+  ['softmax', 'Softmax', 'is wrong in rows past 1024', wrongTail(({ y, dim }) => y.shape.at(dim) > 1024)],
+  [
+    'matMul',
+    'BatchMatMul',
+    'is wrong for a long row times a matrix',
+    wrongTail((call) => call.y.shape.at(-2) === 1 && call.y.shape.at(-1) > 16 && innerSize(call) > 64),
+  ],
+  [
+    'conv2d',
+    'Conv2D',
+    'is wrong for 3×3 filters with many channels',
+    wrongTail(({ filter: { shape } }) => shape[0] === 3 && shape[1] === 3 && shape[2] >= 16),
+  ],
+  [
+    'slice',
+    'Slice',
+    'is wrong for rows of 64',
+    wrongTail(({ y }) => y.shape.at(-1) >= 64 && y.size > y.shape.at(-1)),
   ],
   ['concat', 'Concat', 'is wrong with more than four inputs', wrongTail(({ xs }) => xs.length > 4)],
   [
@@ -212,6 +243,12 @@ export const structuredFaults: Fault[] = [
     'MaxPool',
     'pads with zero',
     editing((out, { pad }) => pad === 'same' && (out[0] = Math.max(out[0], 0))),
+  ],
+  [
+    'image.resizeBilinear',
+    'ResizeBilinearGrad',
+    'is wrong for large images',
+    wrongTail(({ y }) => y.size > 8192),
   ],
   ['avgPool', 'AvgPoolGrad', 'loses its last element', editing((out) => (out[out.length - 1] = 0))],
   [

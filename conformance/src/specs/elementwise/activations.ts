@@ -51,6 +51,7 @@ export const activationSpecs: Spec[] = [
   unary('elu', {
     reference: (x) => (x < 0 ? Math.expm1(x) : x),
     accuracy: ulp(2),
+    gradientKernels: true,
     refusesDtypes: ['int32', 'complex64', 'string'],
   }),
   unary('selu', {

@@ -89,6 +89,7 @@ export const resizeSpecs: Spec[] = [
     accuracy: ulpOf(6, 'the four pixels'),
     edges: 'none',
     examples: [longLine, [array([[[1], [NaN], [3]]]), [2, 5], true, false]],
+    gradientKernels: true,
     refuses,
     effort: 2,
   }),
@@ -98,6 +99,7 @@ export const resizeSpecs: Spec[] = [
     reference: nearest,
     accuracy: exact,
     examples: [longLine],
+    gradientKernels: true,
     refuses,
   }),
 ];

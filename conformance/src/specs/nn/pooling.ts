@@ -94,6 +94,7 @@ function poolSpec(kind: Kind, rank: number): Spec {
       'a fraction of padding': [x, 2, 1, 0.5],
       'rounding without numbers': [x, 2, 1, 'valid', 'ceil'],
     },
+    gradientKernels: kind === 'avg' || rank === 3,
     effort: rank === 2 ? 2 : 1,
   });
 }
@@ -166,6 +167,7 @@ const dilation2d = spec('dilation2d', {
   reference: (x, filter, strides, pad, dilations) =>
     maxima(x, over(x, filter.shape.slice(0, 2), 2, { strides, pad, dilations }), filter).result,
   accuracy: ACCURACY.max,
+  gradientKernels: true,
   refuses: {
     'a filter of rank 4': [image, filled([2, 2, 2, 1]), 1, 'same'],
     'a filter for other channels': [image, filled([2, 2, 3]), 1, 'same'],

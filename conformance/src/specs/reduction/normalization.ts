@@ -94,6 +94,7 @@ export const normalizationSpecs: Spec[] = [
         return values[offset] / (bias + alpha * energy) ** beta;
       }).withScale(0),
     accuracy: ulpOf(16, 'the result'),
+    gradientKernels: true,
     refuses: { 'a matrix': [filled([2, 3])], 'a fractional radius': [filled([1, 2, 3]), 0.5] },
   }),
 ];
