@@ -1,14 +1,24 @@
-// A float sum that also carries what its roundings lost, for sums that must run in one line (Knuth's TwoSum).
-import { type Float, select } from '@isotensor/kernels';
+// Kahan's summation, for sums that must run in one line. Its error does not grow with their length.
+import { type Float, float, type Local, select } from '@isotensor/kernels';
+import { vectorLocal } from '../vector/instructions';
 
-/** `sum + term`, and `lost` plus exactly what that addition rounded away. */
+/** `sum + term`, with what earlier roundings `lost` made up for, and what is lost now. */
 export function addCompensated(sum: Float, lost: Float, term: Float): [sum: Float, lost: Float] {
-  const next = sum.add(term);
-  const taken = next.sub(sum);
-  return [next, lost.add(sum.sub(next.sub(taken)).add(term.sub(taken)))];
+  const corrected = term.add(lost);
+  const next = sum.add(corrected);
+  const rest = corrected.sub(next.sub(sum));
+  // Beside an infinity the rest means nothing, and would turn it into NaN.
+  return [next, select(rest.abs().lt(Infinity), rest, 0)];
 }
 
-/** Once a sum has met an infinity, its loss is NaN and says nothing. */
-export function compensatedTotal(sum: Float, lost: Float): Float {
-  return select(lost.eq(lost), sum.add(lost), sum);
+/** A vector of such sums, in registers. */
+export class CompensatedSum {
+  readonly sum: Local<'float32'> = vectorLocal(float(0));
+  private readonly lost = vectorLocal(float(0));
+
+  add(term: Float): void {
+    const [sum, lost] = addCompensated(this.sum.get(), this.lost.get(), term);
+    this.sum.set(sum);
+    this.lost.set(lost);
+  }
 }

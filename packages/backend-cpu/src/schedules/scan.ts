@@ -4,8 +4,11 @@ import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../routine';
 import { elementAt, laneNumbers, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
 import { forEachCoordinate } from '../vector/loops';
-import { addCompensated, compensatedTotal } from './compensated';
+import { CompensatedSum } from './compensated';
 import { template } from './template';
+
+/** A float sum runs plainly over this many rows, and from block to block with compensation. */
+const ROWS_PER_BLOCK = 16;
 
 interface Variant {
   type: 'float32' | 'int32';

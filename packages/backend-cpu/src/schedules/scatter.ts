@@ -1,6 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import {
-  elementwise,
   type Float,
   inRange,
   type Int,
@@ -15,7 +14,7 @@ import { addressOf, elementsOf, uninitialized } from '../memory/buffer';
 import { elementAt, load, loadVector, store } from '../vector/instructions';
 import { inSteps } from '../vector/loops';
 import { copyInto, fillView } from './blit';
-import { addCompensated, compensatedTotal } from './compensated';
+import { addCompensated } from './compensated';
 import { template } from './template';
 
 /** A float that takes more updates than this is summed with compensation. */
@@ -62,8 +61,6 @@ const apply = template<Variant, Args>('scatter', ({ type, operation, single }, a
   });
 });
 
-const settle = elementwise('settle', ([sum, lost]) => compensatedTotal(sum as Float, lost as Float));
-
 function hasLongSum(targets: Tensor, rows: number): boolean {
   if (targets.size <= MAX_PLAIN_SUM) return false;
   const counts = new Uint8Array(rows);
@@ -105,5 +102,5 @@ export function scatter(
       1,
     );
   }
-  return lost ? settle(spec, [output, lost]) : output;
+  return output;
 }

@@ -4,7 +4,7 @@ import { addressOf, uninitialized } from '../memory/buffer';
 import { elementAt, laneNumbers, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
 import { acrossLanes, pairwise } from '../vector/lanes';
 import { forEachVector, type Span } from '../vector/loops';
-import { addCompensated, compensatedTotal } from './compensated';
+import { CompensatedSum } from './compensated';
 import { template } from './template';
 
 /** Vectors in flight: an exponential is one long chain of latencies. */
@@ -45,7 +45,7 @@ const rows = template<{ log: boolean }, { source: number; output: number; length
       const [source, output] = [args.source, args.output].map((base) => elementAt(base, row.mul(length)));
       const max = largest(lanes, source, length);
 
-      const [sum, lost] = [vectorLocal(float(0)), vectorLocal(float(0))];
+      const sums = new CompensatedSum();
       loop({ to: length, step: VECTORS_PER_BLOCK * lanes }, (first) => {
         const [from, to] = [elementAt(source, first), elementAt(output, first)];
         const partial = vectorLocal(float(0));
@@ -54,11 +54,9 @@ const rows = template<{ log: boolean }, { source: number; output: number; length
           partial.update((value) => value.add(pairwise(powers, add)));
           if (!log) storeAll(to, spans, powers);
         });
-        const next = addCompensated(sum.get(), lost.get(), partial.get());
-        sum.set(next[0]);
-        lost.set(next[1]);
+        sums.add(partial.get());
       });
-      const total = acrossLanes(lanes, compensatedTotal(sum.get(), lost.get()), add);
+      const total = acrossLanes(lanes, sums.sum.get(), add);
 
       const scale = log ? math.log(total) : float(1).div(total);
       forEachVector(lanes, GROUP, length, (spans) => {

@@ -1,0 +1,74 @@
+// What can be seen only from outside of a process that uses the CPU backend.
+import { runOnBuiltPackages } from './built';
+
+function run(script, { env = {}, flags = [] } = {}) {
+  const preamble = "const tf = require('@isotensor/core'); require('@isotensor/backend-cpu');";
+  return runOnBuiltPackages([...flags, '-e', preamble + script], { env: { ...process.env, ...env } });
+}
+
+function output(script, options) {
+  const { status, stdout, stderr } = run(script, options);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  return JSON.parse(stdout);
+}
+
+const PRODUCTS = `
+  let y;
+  for (let i = 0; i < 100; i++) y = tf.matMul(tf.ones([200, 200]), tf.fill([200, 200], i));
+  console.log(y.dataSync().at(-1));`;
+
+test('a script that used threads ends by itself', () => {
+  expect(output(PRODUCTS, { env: { ISOTENSOR_THREADS: '4' } })).toBe(200 * 99);
+});
+
+test('without SharedArrayBuffer, everything runs on one thread', () => {
+  const script = `delete globalThis.SharedArrayBuffer; ${PRODUCTS}`;
+  expect(output(script, { env: { ISOTENSOR_THREADS: '4' } })).toBe(200 * 99);
+});
+
+test('10,000 runs of a small model leave the tensor counts and the heap as they were', () => {
+  const [before, after] = output(`
+    const [x, filter, depthwise, dense] = [[1, 16, 16, 3], [3, 3, 3, 8], [3, 3, 8, 1], [128, 10]].map((shape) => tf.randomNormal(shape));
+    const run = () => tf.tidy(() => {
+      const features = tf.fused.conv2d({ x, filter, strides: 2, pad: 'same', activation: 'relu' });
+      tf.maxPool(tf.depthwiseConv2d(features, depthwise, 1, 'same'), 2, 2, 'valid').reshape([1, -1]).matMul(dense).softmax();
+    });
+    run();
+    const before = tf.memory();
+    for (let i = 0; i < 10000; i++) run();
+    console.log(JSON.stringify([before, tf.memory()]));`);
+  expect(before.heapBytes).toBeGreaterThan(0);
+  expect(after).toEqual(before);
+});
+
+test('buffers above 2 GiB work, a full heap is refused clearly, and work goes on', () => {
+  const { sums, message, afterwards } = output(`
+    const ballast = tf.fill([2 ** 29 + 2 ** 20], 0);
+    const x = tf.ones([1, 1024, 1024, 2]);
+    const results = [
+      tf.conv2d(x, tf.ones([1, 3, 2, 1]), 1, 'valid'), tf.maxPool(x, 2, 2, 'same'), tf.transpose(x, [0, 2, 1, 3]),
+      tf.topk(x.flatten(), 5).values, tf.scatterND([[1]], [3], [2 ** 21]), tf.softmax(x),
+    ];
+    const sums = results.map((result) => tf.sum(result).arraySync());
+    let message;
+    try { tf.zeros([2 ** 29]); } catch (error) { message = error.message; }
+    console.log(JSON.stringify({ sums, message, afterwards: tf.add([1], 2).arraySync() }));`);
+  expect(sums).toEqual([1024 * 1022 * 6, 2 ** 19, 2 ** 21, 5, 3, 2 ** 20]);
+  expect(message).toMatch(/^zeros: out of memory/);
+  expect(afterwards).toEqual([3]);
+});
+
+test('relaxed SIMD, where the engine has it, fuses a multiply and an add', () => {
+  // The second product is 1 + 2^-11 + 2^-24, whose last bit survives only in a fused operation.
+  const script = 'console.log(tf.matMul([[-1, 1 + 2 ** -12]], [[1], [1 + 2 ** -12]]).dataSync()[0])';
+  const needsFlag = Number(process.versions.node.split('.')[0]) < 22;
+  const fused = output(script, { flags: needsFlag ? ['--experimental-wasm-relaxed-simd'] : [] });
+  expect(fused).toBe(2 ** -11 + 2 ** -24);
+});
+
+test.each([
+  [{ ISOTENSOR_THREADS: 'all' }, /ISOTENSOR_THREADS must be a whole number/],
+  [{ ISOTENSOR_CPU: 'neon' }, /ISOTENSOR_CPU is 'neon'/],
+])('%j is refused by name', (env, message) => {
+  expect(run('tf.ones([1])', { env }).stderr).toMatch(message);
+});
