@@ -83,6 +83,17 @@ function fusedSpecs(op: string, depthwise: boolean): Spec[] {
       gradient: false,
       effort: 1.5,
     }),
+    spec(op.replace('fused.', ''), {
+      variant: 'tiles',
+      args: (draw) => {
+        const { x, filter, strides } = drawTiles(draw, depthwise);
+        return [x, filter, strides, 'same'];
+      },
+      reference: (x, filter, strides, pad) => convolve({ x, filter, strides, pad }, depthwise),
+      accuracy: dotProduct(),
+      gradient: false,
+      effort: 0.5,
+    }),
     spec(op, {
       variant: 'threads',
       args: (draw) => [withEpilogue(draw, drawHeavy(draw, 2, depthwise), depthwise)],
