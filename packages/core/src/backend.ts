@@ -10,7 +10,7 @@ export { applyOp, decomposed } from './engine/dispatch';
 export { fail } from './engine/errors';
 export { ARRAY_OF } from './tensor/dtype';
 export type { DeviceDataType } from './tensor/dtype';
-export { adopt, fromValues, peek, stringBytes, view } from './tensor/make';
+export { adopt, bufferOf, fromValues, peek, stringBytes, view } from './tensor/make';
 export {
   broadcastShapes,
   checkShape,

@@ -6,7 +6,7 @@ import { compile } from './emit.mjs';
 const ARRAYS = { float32: Float32Array, int32: Int32Array, bool: Uint8Array };
 
 /** @implements {import('@isotensor/kernels').Device} */
-class JavaScriptDevice extends KernelBackend {
+export class JavaScriptDevice extends KernelBackend {
   /** The values of each buffer, by its id. An id is any object of our choosing. */
   #buffers = new Map();
   /** A source is the same object whenever the code is the same, whatever the sizes of the tensors. */

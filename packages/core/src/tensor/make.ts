@@ -1,4 +1,5 @@
 // The ways in which a tensor comes to be. Each joins the current scope.
+import type { DataId } from '../engine/backend-interface';
 import { activeBackend } from '../engine/backend-registry';
 import { describeValue, fail } from '../engine/errors';
 import { track } from '../engine/scope';
@@ -15,6 +16,16 @@ export type TensorInput<T extends Tensor = Tensor> = T | TensorLike;
 /** A tensor over a buffer of the active backend, or over one that other tensors use already. */
 export function adopt({ dataId, shape, dtype }: TensorInfo): Tensor {
   return track(new Tensor(Storage.of(dataId, activeBackend(), dtype, sizeFromShape(shape)), shape));
+}
+
+/** The buffer of a tensor on the active backend, to which it moves if need be. */
+export function bufferOf(x: TensorInfo): DataId {
+  // A backend that wraps another may hand that one's kernels plain descriptions of its own buffers.
+  if (!(x instanceof Tensor)) return x.dataId;
+  const storage = storageOf(x);
+  const backend = activeBackend();
+  if (storage.backend !== backend) storage.moveTo(backend, x.shape);
+  return storage.dataId;
 }
 
 /** A tensor that shares the values of `source`. No tape sees this. */

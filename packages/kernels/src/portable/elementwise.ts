@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { type DeviceDataType, type Shape, sizeFromShape } from '@isotensor/core/backend';
+import { bufferOf, type DeviceDataType, type Shape, sizeFromShape } from '@isotensor/core/backend';
 import type { Float, KernelSource, Value } from '../language';
 import { Launch } from './signature';
 import { Variants } from './variants';
@@ -52,9 +52,10 @@ export function elementwise(name: string, body: ElementwiseBody): Elementwise {
 function flatViews(operands: readonly (Tensor | View)[], shape: Shape): View[] | undefined {
   const views: View[] = [];
   for (const operand of operands) {
-    const { size, dataId, dtype } = operand as Tensor;
+    const { size, dtype } = operand as Tensor;
     if (size !== shape[0] && size !== 1) return undefined;
     const strides = size === shape[0] ? CONTIGUOUS : REPEATED;
+    const dataId = bufferOf(operand as Tensor);
     views.push({ dataId, dtype: dtype as DeviceDataType, shape, strides, offset: 0 });
   }
   return views;

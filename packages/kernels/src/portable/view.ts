@@ -1,5 +1,5 @@
 import type { DataId, Tensor } from '@isotensor/core';
-import { type DeviceDataType, type Shape, stridesOf } from '@isotensor/core/backend';
+import { bufferOf, type DeviceDataType, type Shape, stridesOf } from '@isotensor/core/backend';
 
 /** A way to read a buffer: the element at `i` is at `offset + Σ i[axis] · strides[axis]`. It owns nothing. */
 export interface View {
@@ -13,7 +13,13 @@ export interface View {
 
 /** A tensor as it is stored, or in another shape of the same size. */
 export function viewOf(x: Tensor, shape: Shape = x.shape): View {
-  return { dataId: x.dataId, dtype: x.dtype as DeviceDataType, shape, strides: stridesOf(shape), offset: 0 };
+  return {
+    dataId: bufferOf(x),
+    dtype: x.dtype as DeviceDataType,
+    shape,
+    strides: stridesOf(shape),
+    offset: 0,
+  };
 }
 
 export function asView(x: Tensor | View): View {

@@ -84,6 +84,13 @@ test.each([-1, 1])('the JavaScript backend refuses a load that is out of range b
   );
 });
 
+test('a tensor of another backend moves to the one that runs the kernel', () => {
+  const x = tf.tensor([1, 2]);
+  const doubled = elementwise('doubled', ([a]) => a.mul(2));
+  expect(valuesOn('js', () => doubled(x, [x]))).toEqual([2, 4]);
+  expect(valuesOn('cpu', () => run((x, i) => x.at(i).neg(), x))).toEqual([-1, -2]);
+});
+
 describe('a new shape compiles nothing', () => {
   function modulesCompiledBy(action) {
     const { Module } = WebAssembly;
