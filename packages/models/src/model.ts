@@ -1,5 +1,5 @@
 import { keep, Tensor } from '@isotensor/core';
-import { Executor, Scope } from '@isotensor/graph';
+import { Executor, type Program, Scope, type Value } from '@isotensor/graph';
 import { type ModelData, type ModelTensorInfo, type Port, weightTensor } from './model-data';
 
 export type { ModelTensorInfo };
@@ -21,6 +21,13 @@ function checkInput({ name, shape, dtype }: Port, fed: Tensor): void {
   }
 }
 
+function variablesInLoops({ ops }: Program): string[] {
+  return ops
+    .filter(({ type }) => type === 'While')
+    .map(({ attrs }) => attrs?.body as Program)
+    .flatMap((body) => [...body.ops.flatMap(({ outputs = [] }) => outputs), ...variablesInLoops(body)]);
+}
+
 /** A trained model. `loadModel` makes one. */
 export class Model {
   readonly inputs: readonly ModelTensorInfo[];
@@ -28,11 +35,13 @@ export class Model {
   private readonly weights = new Scope();
   // Without the weights' bytes, which the host need not hold any longer.
   private readonly data: Omit<ModelData, 'weights'>;
+  private readonly inLoops: ReadonlySet<string>;
   private executor: Executor | undefined;
 
   /** @internal */
   constructor({ weights, ...data }: ModelData) {
     this.data = data;
+    this.inLoops = new Set(variablesInLoops(data.program));
     this.inputs = data.inputs.map(describe);
     this.outputs = data.outputs.map(describe);
     for (const name of weights.keys()) this.weights.createVariable(name);
@@ -62,8 +71,13 @@ export class Model {
     const names = [...new Set<string>(outputs ?? this.outputs.map(({ name }) => name))];
     const fetches = names.map((name) => this.variableOf(name, 'outputs'));
     // Nothing is awaited, so one run ends before the next begins.
-    const results = this.executor.run(this.feedsOf(inputs), fetches);
-    return Object.fromEntries(names.map((name, i) => [name, results[i]]));
+    const results = this.executor.run<Value>(this.feedsOf(inputs), fetches);
+    const list = results.findIndex((result) => !(result instanceof Tensor));
+    if (list >= 0) {
+      for (const result of results) result.dispose();
+      throw new Error(`run: '${names[list]}' is a list of tensors, and only tensors can be asked for`);
+    }
+    return Object.fromEntries(names.map((name, i) => [name, results[i] as Tensor]));
   }
 
   /** Frees the weights. The results of earlier runs stay valid. */
@@ -100,7 +114,10 @@ export class Model {
       ports.find((port) => port.name === name)?.variable ??
       this.data.findVariable(String(name)) ??
       ports.find((port) => `${port.name}:0` === name)?.variable;
-    if (variable !== undefined) return variable;
-    throw new Error(`run: the model has nothing called '${name}'. Its ${side} are ${listed(ports)}.`);
+    if (variable === undefined) {
+      throw new Error(`run: the model has nothing called '${name}'. Its ${side} are ${listed(ports)}.`);
+    }
+    if (this.inLoops.has(variable)) throw new Error(`run: '${name}' lies inside a loop, out of reach`);
+    return variable;
   }
 }

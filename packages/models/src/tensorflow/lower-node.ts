@@ -1,4 +1,5 @@
 import type { NamedAttrs } from '@isotensor/core';
+import type { NamedSlot } from '@isotensor/core/backend';
 import type { OpDesc } from '@isotensor/graph';
 import { variableOf } from './graph-def';
 import { checkedAttributes } from './node-attributes';
@@ -32,6 +33,14 @@ interface Call {
   readonly attrs: NamedAttrs;
 }
 
+function needsFormat(slots: readonly NamedSlot[]): boolean {
+  return slots.length > 1 && slots.some(({ list, optional }) => list || optional);
+}
+
+function offsetsOf(lengths: readonly number[]): number[] {
+  return lengths.reduce((offsets, length, i) => [...offsets, offsets[i] + length], [0]);
+}
+
 /** The ops that one node stands for. Their variables get their final names once the outputs are known. */
 class Calls {
   readonly list: Call[] = [];
@@ -55,12 +64,15 @@ class Calls {
   }
 
   private add(count: number, type: string, operands: Operands, givenAttrs: NamedAttrs = {}): Operand[] {
-    const { inputSlots } = slotsOf(type);
+    const { inputSlots, outputSlots } = slotsOf(type);
     const given = bySlot(type, operands);
     const slots = inputSlots.map(({ name }) => [given[name] ?? []].flat() as Variable[]);
     const attrs = { ...givenAttrs };
-    if (slots.length > 1 && inputSlots.some(({ list, optional }) => list || optional)) {
-      attrs.input_format = slots.reduce((offsets, { length }, i) => [...offsets, offsets[i] + length], [0]);
+    if (needsFormat(inputSlots)) attrs.input_format = offsetsOf(slots.map(({ length }) => length));
+    if (needsFormat(outputSlots)) {
+      attrs.output_format = offsetsOf(
+        outputSlots.map(({ list }) => (list ? count + 1 - outputSlots.length : 1)),
+      );
     }
     const outputs = Array.from({ length: count }, () => ({ name: `${this.node}:part${this.made++}` }));
     for (const output of outputs) this.fresh.add(output);

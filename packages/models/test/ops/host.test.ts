@@ -1,0 +1,74 @@
+import { int } from '../graph-builder';
+import { describeRows, outputs } from './op-cases';
+
+const segments = [[[1], [2], [6]], int([0, 2, 1]), int([0, 0, 1])];
+
+describeRows('sparse', [
+  [
+    'SparseFillEmptyRows',
+    [int([[1, 1]]), [5], int([2, 2]), 9],
+    outputs(
+      int([
+        [0, 0],
+        [1, 1],
+      ]),
+      [9, 5],
+      [true, false],
+      int([1]),
+    ),
+  ],
+  ['SparseReshape', [int([[1, 1]]), int([2, 3]), int([-1])], outputs(int([[4]]), int([6]))],
+  ['SparseSegmentSum', segments, [[7], [2]]],
+  ['SparseSegmentMean', segments, [[3.5], [2]]],
+]);
+
+describeRows('ragged', [
+  ['RaggedRange', [int([0, 5]), int([2, 6]), int(1)], outputs(int([0, 2, 3]), int([0, 1, 5]))],
+  [
+    'RaggedGather',
+    [int([0, 2, 3]), [4, 5, 6], int([1, 0])],
+    outputs(int([0, 1, 3]), [6, 4, 5]),
+    { OUTPUT_RAGGED_RANK: 1, PARAMS_RAGGED_RANK: 1 },
+  ],
+  [
+    'RaggedTensorToTensor',
+    [int([2, 2]), [4, 5, 6], 9, int([0, 2, 3])],
+    [
+      [4, 5],
+      [6, 9],
+    ],
+    { row_partition_types: ['ROW_SPLITS'] },
+  ],
+]);
+
+const bigrams = {
+  separator: '-',
+  ngram_widths: [2],
+  left_pad: '<',
+  right_pad: '>',
+  pad_width: 1,
+  preserve_short_sequences: false,
+};
+
+describeRows('string', [
+  [
+    'StaticRegexReplace',
+    [['a1b2']],
+    ['a$110b2'],
+    { pattern: '(\\d)', rewrite: '$\\0\\10', replace_global: false },
+  ],
+  ['StringNGrams', [['a', 'b'], int([0, 2])], outputs(['<-a', 'a-b', 'b->'], int([0, 3])), bigrams],
+  [
+    'StringSplit',
+    [['a  b'], ' '],
+    outputs(
+      int([
+        [0, 0],
+        [0, 1],
+      ]),
+      ['a', 'b'],
+      int([1, 2]),
+    ),
+  ],
+  ['StringToHashBucketFast', [['Hello', 'TensorFlow', '2.x']], int([0, 2, 2]), { num_buckets: 3 }],
+]);
