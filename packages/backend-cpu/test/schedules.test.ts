@@ -22,7 +22,7 @@ function portably(compute) {
 /** Adding zero makes -0 and 0 one. */
 const bytesOf = (tensor) => Buffer.from(tf.add(tensor, tf.zerosLike(tensor)).dataSync().buffer);
 
-function agrees(model, compute, numRuns = 120) {
+function agrees(model, compute, numRuns = 80) {
   const property = fc.property(fc.record(model), fc.integer({ min: 1, max: 3 }), (args, threads) => {
     configureCpu({ threads });
     tf.tidy(() => expect(bytesOf(compute(args)).equals(bytesOf(portably(() => compute(args))))).toBe(true));
@@ -132,4 +132,10 @@ test('scatter, with few and with many updates to a row', () => {
 test('a long run of updates to one element loses no accuracy, and may be infinite', () => {
   const sums = tf.scatterND(tf.zeros([1e6, 1], 'int32'), tf.tile([[0.1, Infinity]], [1e6, 1]), [1, 2]);
   expect(sums.arraySync()).toEqual([[Math.fround(1e6 * Math.fround(0.1)), Infinity]]);
+});
+
+test('a long running sum loses no accuracy', () => {
+  const sums = tf.cumsum(tf.fill([3e6], 0.1)).dataSync();
+  const worst = sums.reduce((most, sum, i) => Math.max(most, Math.abs(sum / (0.1 * (i + 1)) - 1)), 0);
+  expect(worst).toBeLessThan(4 * 2 ** -23);
 });

@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { constant, type Float, float, loop, type Problems, select, type Value } from '@isotensor/kernels';
+import { constant, type Float, loop, type Problems, select, type Value } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../routine';
 import { elementAt, laneNumbers, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
@@ -29,23 +29,25 @@ const lines = template<Variant, Args>(
       const column = strip.mul(lanes);
       const count = args.inner.sub(column);
       const start = outer.mul(args.length).mul(args.inner).add(column);
-      const [running, lost] = [vectorLocal(identity), vectorLocal(float(0))];
-      const total = (): Value =>
-        isCompensated ? compensatedTotal(running.get() as Float, lost.get()) : running.get();
-      loop(args.length, (i) => {
-        const index = start.add(i.mul(args.step));
-        const term = select(
-          laneNumbers().lt(count),
-          loadVector(type, elementAt(args.source, index)),
-          identity,
-        );
-        const before = total();
-        if (isCompensated) {
-          const next = addCompensated(running.get() as Float, lost.get(), term as Float);
-          running.set(next[0]);
-          lost.set(next[1]);
-        } else running.update((value) => (kind === 'sum' ? value.add(term) : value.mul(term)));
-        storeFirst(count, elementAt(args.output, index), exclusive ? before : total());
+      const running = vectorLocal(identity);
+      const earlier = isCompensated ? new CompensatedSum() : undefined;
+      const total = (): Value => (earlier ? running.get().add(earlier.sum.get()) : running.get());
+      loop({ to: args.length, step: ROWS_PER_BLOCK }, (from) => {
+        loop({ from, to: from.add(ROWS_PER_BLOCK).min(args.length) }, (i) => {
+          const index = start.add(i.mul(args.step));
+          const term = select(
+            laneNumbers().lt(count),
+            loadVector(type, elementAt(args.source, index)),
+            identity,
+          );
+          const before = total();
+          running.update((value) => (kind === 'sum' ? value.add(term) : value.mul(term)));
+          storeFirst(count, elementAt(args.output, index), exclusive ? before : total());
+        });
+        if (earlier) {
+          earlier.add(running.get() as Float);
+          running.set(identity);
+        }
       });
     });
   },
