@@ -19,7 +19,9 @@ function parseJson(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new Error(`the JSON is damaged or cut short (${(cause as Error).message})`, { cause });
+    throw new Error(`the JSON is damaged or cut short (${(cause as Error).message.replace(/\s+/g, ' ')})`, {
+      cause,
+    });
   }
 }
 
