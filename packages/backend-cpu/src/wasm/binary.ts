@@ -42,7 +42,7 @@ export interface FunctionCode {
   readonly body: Bytes;
 }
 
-/** A module that imports `env.memory`, and exports the function as `run`. */
+/** A module that imports `env.memory`, has one mutable global, and exports the function as `run`. */
 export function encodeModule(
   { name, locals, body }: FunctionCode,
   sharedMemory: boolean,
@@ -53,6 +53,7 @@ export function encodeModule(
     [1, [1, 0x60, 3, TYPE.i32, TYPE.i32, TYPE.i32, 0]],
     [2, [1, text('env'), text('memory'), 0x02, limits]],
     [3, [1, 0]],
+    [6, [1, TYPE.i32, 1, 0x41, 0, 0x0b]],
     [7, [1, text('run'), 0x00, 0]],
     [10, [1, sized([declarations, body, 0x0b])]],
     [0, [text('name'), 1, sized([1, 0, text(name)])]],

@@ -5,7 +5,7 @@ import type { RoutineSource } from '../vector/routine-source';
 import { applyRule, type Rule, SCALAR_RULES, VECTOR_RULES } from './arithmetic';
 import { type Bytes, type FunctionCode, TYPE } from './binary';
 import { encodeConstant, encodeSplat, INTRINSICS, LANES } from './intrinsics';
-import { control, f32x4, get, i32, i32x4, set, tee } from './opcodes';
+import { control, f32x4, get, i32, i32x4, set, setGlobal, tee } from './opcodes';
 
 const PARAMETERS = 3;
 
@@ -17,6 +17,9 @@ class Encoder {
   private readonly indices = new Map<Value | Register, number>();
   /** Code that follows a scalar's definition. A use further on may still add its splat there. */
   private readonly sequels = new Map<Value, Bytes[]>();
+  /** The computed scalars that are not pinned yet, and how many loops were open when each was made. */
+  private readonly movable = new Map<Value, number>();
+  private loopDepth = 0;
   private readonly splats = new Map<Value | string, number>();
 
   constructor(
@@ -33,6 +36,7 @@ class Encoder {
       case 'value': {
         const { value } = statement;
         if (!this.live.has(value)) return [];
+        if (!value.vector && value.args.length > 0) this.movable.set(value, this.loopDepth);
         return isStore(value)
           ? this.compute(value)
           : [this.compute(value), set(this.local(value)), this.sequel(value)];
@@ -54,8 +58,10 @@ class Encoder {
   /** Tested at the bottom, so that an iteration takes one branch. */
   private loop({ counter, start, end, step, body }: Loop): Bytes {
     const isBelowEnd = [tee(this.local(counter)), this.push(end), i32.lt_s];
+    this.loopDepth++;
     const advance = [this.push(counter), i32.const(step), i32.add, isBelowEnd, control.br_if, 0];
     const iteration = [this.sequel(counter), this.block(body), advance];
+    this.loopDepth--;
     return [this.push(start), isBelowEnd, control.if, control.loop, iteration, control.end, control.end];
   }
 
@@ -91,7 +97,22 @@ class Encoder {
     ]);
   }
 
+  /**
+   * V8 moves a computation down to its use, even into a loop, and there repeats a division for every step.
+   * Writing the value to a global pins it where it was written.
+   */
+  private pinIfOutsideLoop(value: Value): void {
+    if ((this.movable.get(value) ?? Infinity) >= this.loopDepth) return;
+    this.movable.delete(value);
+    this.sequel(value).push(
+      get(this.local(value)),
+      value.type === 'float32' ? i32.reinterpret_f32 : [],
+      setGlobal,
+    );
+  }
+
   private push(value: Value): Bytes {
+    this.pinIfOutsideLoop(value);
     return value.op === 'constant' ? encodeConstant(value) : get(this.local(value));
   }
 

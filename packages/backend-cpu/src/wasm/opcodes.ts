@@ -20,6 +20,8 @@ export const control = {
 
 export const get = (local: number): Bytes => [0x20, unsigned(local)];
 export const set = (local: number): Bytes => [0x21, unsigned(local)];
+/** The module has one global, an int32. */
+export const setGlobal: Bytes = [0x24, 0];
 export const tee = (local: number): Bytes => [0x22, unsigned(local)];
 
 /** What follows a load or a store: an alignment of four bytes, and a constant offset. */
