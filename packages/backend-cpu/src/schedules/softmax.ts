@@ -1,5 +1,14 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { type Float, float, type Int, loop, math, type Problems, select } from '@isotensor/kernels';
+import {
+  type Float,
+  float,
+  type Int,
+  type Local,
+  loop,
+  math,
+  type Problems,
+  select,
+} from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { elementAt, laneNumbers, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
 import { acrossLanes, pairwise } from '../vector/lanes';
@@ -28,22 +37,25 @@ function storeAll(row: Int, spans: Span[], values: Float[]): void {
   });
 }
 
-/** With a NaN in the row it may be anything. The NaN reaches the whole row through the sum. */
-function largest(lanes: number, row: Int, length: Int): Float {
-  const max = vectorLocal(float(-Infinity));
-  forEachVector(lanes, 2 * GROUP, length, (spans) => {
-    const logits = spans.map((span) => logitsAt(row, span));
-    max.update((value) => larger(value, pairwise(logits, larger)));
-  });
-  return acrossLanes(lanes, max.get(), larger);
+/** With a NaN in the row, the maximum may be anything. The NaN reaches the whole row through the sum. */
+function raise(max: Local<'float32'>, row: Int, spans: Span[]): void {
+  const logits = spans.map((span) => logitsAt(row, span));
+  max.update((value) => larger(value, pairwise(logits, larger)));
 }
 
 const rows = template<{ log: boolean }, { source: number; output: number; length: number }>(
   'softmax',
   ({ log }, { length, ...args }, { begin, end }, { lanes }) => {
+    // A row's maximum is found during the exponentials of the row before, which hide the wait for memory.
+    const nextMax = vectorLocal(float(-Infinity));
+    forEachVector(lanes, GROUP, length, (spans) =>
+      raise(nextMax, elementAt(args.source, begin.mul(length)), spans),
+    );
     loop({ from: begin, to: end }, (row) => {
       const [source, output] = [args.source, args.output].map((base) => elementAt(base, row.mul(length)));
-      const max = largest(lanes, source, length);
+      const next = elementAt(args.source, row.add(1).min(end.sub(1)).mul(length));
+      const max = acrossLanes(lanes, nextMax.get(), larger);
+      nextMax.set(float(-Infinity));
 
       const sums = new CompensatedSum();
       loop({ to: length, step: VECTORS_PER_BLOCK * lanes }, (first) => {
@@ -53,6 +65,7 @@ const rows = template<{ log: boolean }, { source: number; output: number; length
           const powers = spans.map((span) => math.expOfNonPositive(logitsAt(from, span).sub(max)));
           partial.update((value) => value.add(pairwise(powers, add)));
           if (!log) storeAll(to, spans, powers);
+          raise(nextMax, elementAt(next, first), spans);
         });
         sums.add(partial.get());
       });
