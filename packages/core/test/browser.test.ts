@@ -57,6 +57,7 @@ describe('fromPixels', () => {
     [{ data, width: 3, height: 1 }, 3, /12 bytes of RGBA, but found 8/],
     [{ data, width: 2, height: 1 }, 5, /numChannels/],
     [{ videoWidth: 0, videoHeight: 0, readyState: 0 }, 3, /has not loaded/],
+    [{ displayWidth: 0, displayHeight: 0, close() {} }, 3, /is closed/],
     [{ width: 2, height: 1 }, 3, /no canvas here/],
   ])('refuses bad input (%#)', (source, channels, message) => {
     expectThrowsCleanly(() => tf.browser.fromPixels(source, channels), message);
@@ -71,6 +72,24 @@ describe('fromPixels', () => {
       decode: async () => Object.assign(image, { naturalWidth: 2, width: 2, height: 1, frame: data }),
     };
     expect((await tf.browser.fromPixelsAsync(image)).shape).toEqual([1, 2, 3]);
+  });
+
+  test('names itself when an image fails to load', async () => {
+    const image = { naturalWidth: 0, width: 0, height: 0, decode: () => Promise.reject(new Error('bad')) };
+    await expect(tf.browser.fromPixelsAsync(image)).rejects.toThrow(/^fromPixels: .*has not loaded/);
+  });
+
+  test("takes no context of a browser's canvas", () => {
+    globalThis.OffscreenCanvas = FakeCanvas;
+    const canvas = {
+      width: 2,
+      height: 1,
+      frame: data,
+      getContext: jest.fn(),
+      transferControlToOffscreen() {},
+    };
+    expect(tf.browser.fromPixels(canvas, 1).arraySync()).toEqual([[[1], [5]]]);
+    expect(canvas.getContext).not.toHaveBeenCalled();
   });
 });
 

@@ -47,10 +47,16 @@ function readPixels(source: AnySource): PixelData {
   if (source.naturalWidth === 0 || (source.readyState ?? HAVE_CURRENT_DATA) < HAVE_CURRENT_DATA) {
     fail('the image or the video has not loaded');
   }
-  if (width === 0 || height === 0) return { width, height, data: new Uint8Array() };
+  if (width === 0 || height === 0) {
+    return source.close
+      ? fail('the bitmap or the frame is closed')
+      : { width, height, data: new Uint8Array() };
+  }
 
-  // A canvas that draws with WebGL or WebGPU has no 2D context, and is copied like an image.
-  const own = source.getContext?.('2d');
+  // A browser's canvas is copied like an image. Asking it for a 2D context would deny it WebGL and WebGPU for
+  // good, and reading from that context would move its drawing off the GPU.
+  const isNative = 'transferControlToOffscreen' in source || 'transferToImageBitmap' in source;
+  const own = !isNative && source.getContext?.('2d');
   if (own) return { width, height, data: own.getImageData(0, 0, width, height).data };
   const context = scratchContext();
   // An image from another origin taints a canvas for good, so a failure must not keep this one.
@@ -89,6 +95,7 @@ export const fromPixels = publicOp('fromPixels', (pixels: PixelSource, numChanne
  * @example await browser.fromPixelsAsync({ data: new Uint8Array(4), width: 1, height: 1 });
  */
 export async function fromPixelsAsync(pixels: PixelSource, numChannels?: number): Promise<Tensor3D> {
-  await (pixels as AnySource)?.decode?.();
+  // An image that failed to load is refused below. One that is only too large to decode ahead can be drawn.
+  await (pixels as AnySource)?.decode?.().catch(() => {});
   return fromPixels(pixels, numChannels);
 }
