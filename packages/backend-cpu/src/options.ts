@@ -16,6 +16,7 @@ function checkedThreads(threads: unknown, source: string): number {
   throw new Error(`${source} must be a whole number from 1 to ${MAX_THREADS}, but is ${String(threads)}.`);
 }
 
+/** @internal */
 class Settings {
   host: ThreadHost = webHost;
   environment: Record<string, string | undefined> = {};
@@ -44,6 +45,7 @@ class Settings {
   }
 }
 
+/** @internal Its type would make users of Node load the DOM library. */
 export const settings = new Settings();
 
 /**

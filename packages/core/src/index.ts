@@ -2,6 +2,7 @@ import './chained/methods';
 
 export { Tensor } from './tensor/tensor';
 export type {
+  NamedTensorMap,
   Scalar,
   Tensor1D,
   Tensor2D,
@@ -17,7 +18,7 @@ export { buffer, TensorBuffer } from './tensor/buffer';
 export { sumOutType, upcastType } from './tensor/dtype';
 export type { DataType, DataTypeMap, NumericDataType, TypedArray } from './tensor/dtype';
 export { Rank } from './tensor/rank';
-export type { ShapeMap, TensorLike } from './tensor/rank';
+export type { RecursiveArray, ScalarLike, ShapeMap, TensorLike } from './tensor/rank';
 export type { TensorInput } from './tensor/make';
 
 export { dispose, keep, memory, tidy } from './engine/memory';
@@ -48,6 +49,7 @@ export type {
   KernelConfig,
   KernelFunc,
   NamedAttrs,
+  NamedAttrs as NamedAttrMap,
   NamedTensors,
 } from './engine/kernel-registry';
 
@@ -61,7 +63,7 @@ export { customGrad } from './autodiff/custom-grad';
 export type { GradSaveFunc } from './autodiff/custom-grad';
 export { grad, grads, valueAndGrad, valueAndGrads, variableGrads } from './autodiff/grad';
 export { getGradient, registerGradient, unregisterGradient } from './autodiff/gradient-registry';
-export type { GradConfig } from './autodiff/gradient-registry';
+export type { GradConfig, GradFunc } from './autodiff/gradient-registry';
 
 export * from './ops';
 

@@ -45,6 +45,13 @@ test('a registration can name the inputs and outputs to save', () => {
   expect(gradFunc.mock.lastCall[1].map(({ shape }) => shape)).toEqual([[3], [2, 3]]);
 });
 
+test('saveAllInputs saves the inputs in the order of the call', () => {
+  const gradFunc = jest.fn(bySum);
+  tf.registerGradient({ kernelName, gradFunc, saveAllInputs: true });
+  tf.grad((x) => tf.engine().runKernel(kernelName, { x, extra: tf.ones([4]) }))([1, 2, 3]);
+  expect(gradFunc.mock.lastCall[1].map(({ shape }) => shape)).toEqual([[3], [4]]);
+});
+
 test('a kernel without a gradient throws, although it is made of ops that have one', () => {
   expectThrowsCleanly(() => tf.grad(call)([1]), /gradient function not found for MyKernel/);
 });

@@ -3,7 +3,7 @@ import { describeValue } from '../engine/errors';
 import { scoped } from '../engine/scope';
 import { type TensorInput, toTensor, toTensors } from '../tensor/make';
 import { sameShape } from '../tensor/shape';
-import { type Scalar, Tensor } from '../tensor/tensor';
+import { type NamedTensorMap, type Scalar, Tensor } from '../tensor/tensor';
 import { Variable, variables } from '../tensor/variable';
 import { backpropagate, constantGradient, GradientSums } from './backpropagate';
 import { recording, Tape } from './tape';
@@ -180,7 +180,7 @@ export function valueAndGrads<O extends Tensor>(
 export function variableGrads(
   f: () => Scalar,
   varList?: Variable[] | null,
-): { value: Scalar; grads: Record<string, Tensor> } {
+): { value: Scalar; grads: NamedTensorMap } {
   checkFunction('variableGrads', f);
   if (varList != null && !(Array.isArray(varList) && varList.every((item) => item instanceof Variable))) {
     throw new Error('variableGrads: varList must be an array of variables');

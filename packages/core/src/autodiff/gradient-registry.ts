@@ -4,12 +4,20 @@ import type { Tensor } from '../tensor/tensor';
 /** For each input, a function that gives its gradient, or `undefined` where none flows. Only needed ones run. */
 export type NamedGradients = Record<string, () => Tensor | Tensor[] | undefined>;
 
+/** `dy` is a list where the kernel returns one. */
+export type GradFunc<Dy = Tensor | Tensor[], A = NamedAttrs> = (
+  dy: Dy,
+  saved: Tensor[],
+  attrs: A,
+) => NamedGradients;
+
 export interface GradConfig<Dy = Tensor | Tensor[], A = NamedAttrs> {
   kernelName: string;
-  /** `dy` is a list where the kernel returns one. */
-  gradFunc: (dy: Dy, saved: Tensor[], attrs: A) => NamedGradients;
+  gradFunc: GradFunc<Dy, A>;
   /** The inputs that open `saved`, unless the call of `runKernel` gave its own. A list is spread. */
   inputsToSave?: string[];
+  /** Stands for an `inputsToSave` that names every input, in the order of the call. */
+  saveAllInputs?: boolean;
   /** For each output, whether it follows them. `true` stands for all. */
   outputsToSave?: boolean[] | true;
 }

@@ -118,7 +118,8 @@ export function recordKernel(
 ): void {
   const gradient = getGradient(name);
   const saved: (Tensor | undefined)[] = inputsToSave?.slice() ?? [];
-  for (const slot of (!inputsToSave && gradient?.inputsToSave) || []) {
+  const slots = gradient?.saveAllInputs ? Object.keys(inputs) : gradient?.inputsToSave;
+  for (const slot of (!inputsToSave && slots) || []) {
     const input = inputs[slot];
     for (const tensor of Array.isArray(input) ? input : [input]) saved.push(tensor);
   }

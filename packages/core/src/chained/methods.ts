@@ -10,7 +10,7 @@ import type { ChainedOps } from './signatures';
 
 declare module '../tensor/tensor' {
   // Disposable is inherited, because TypeScript can lose a symbol-named member of a class that is augmented.
-  interface Tensor<R extends Rank> extends ChainedOps<Tensor<R>>, Disposable {
+  interface Tensor<R extends Rank> extends ChainedOps<R>, Disposable {
     /** A copy of the values that can be read and changed by location. */
     buffer<D extends DataType = 'float32'>(): Promise<TensorBuffer<R, D>>;
     /** As `buffer`, but blocks until a GPU has finished. */

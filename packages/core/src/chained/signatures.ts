@@ -15,7 +15,9 @@ type Padding = 'valid' | 'same' | number | Paddings;
 type Image = Tensor3D | Tensor4D;
 
 /** A method whose result has the rank of the tensor, unless the caller names another. */
-type Like<Self extends Tensor, A extends unknown[] = []> = <T extends Tensor = Self>(...args: A) => T;
+type Like<R extends Rank, A extends unknown[] = []> = <T extends Tensor = Tensor<R>>(...args: A) => T;
+/** As `Like`, for the few methods to which TensorFlow.js code names a rank and not a type of tensor. */
+type Ranked<R extends Rank, A extends unknown[]> = <Result extends Rank = R>(...args: A) => Tensor<Result>;
 /** A method whose result has the rank that the caller names. */
 type Gives<A extends unknown[], Base extends Tensor = Tensor> = <T extends Base>(...args: A) => T;
 
@@ -31,7 +33,7 @@ type Unary =
 type Binary =
   | 'add' | 'atan2' | 'div' | 'divNoNan' | 'dot' | 'equal' | 'floorDiv' | 'greater' | 'greaterEqual' | 'less'
   | 'lessEqual' | 'logicalAnd' | 'logicalOr' | 'logicalXor' | 'maximum' | 'minimum' | 'mod' | 'mul'
-  | 'notEqual' | 'pow' | 'prelu' | 'squaredDifference' | 'sub';
+  | 'notEqual' | 'pow' | 'squaredDifference' | 'sub';
 
 type Reduction = 'all' | 'any' | 'euclideanNorm' | 'logSumExp' | 'max' | 'mean' | 'min' | 'prod' | 'sum';
 
@@ -41,31 +43,31 @@ type Convolution = Gives<
 >;
 type Pooling = Gives<[filterSize: Pair, strides: Pair, pad: Padding, rounding?: Rounding], Image>;
 type Resize = Gives<[size: readonly [number, number], alignCorners?: boolean, halfPixel?: boolean], Image>;
-type Scan<Self extends Tensor> = Like<Self, [axis?: number, exclusive?: boolean, reverse?: boolean]>;
+type Scan<R extends Rank> = Ranked<R, [axis?: number, exclusive?: boolean, reverse?: boolean]>;
 
 /** `x.add(y)` is `add(x, y)`, and so on. */
-export interface ChainedOps<Self extends Tensor = Tensor>
+export interface ChainedOps<R extends Rank = Rank>
   extends
-    Record<Unary, Like<Self>>,
+    Record<Unary, Like<R>>,
     Record<Binary, Gives<[b: TensorInput]>>,
     Record<Reduction, Gives<[axis?: Axes | null, keepDims?: boolean]>>,
     Record<'argMax' | 'argMin' | 'expandDims', Gives<[axis?: number]>>,
-    Record<'softmax' | 'logSoftmax', Like<Self, [axis?: number]>>,
-    Record<'sort' | 'argSort', Like<Self, [axis?: number, descending?: boolean]>>,
-    Record<'cast' | 'asType', Like<Self, [dtype: DataType]>>,
-    Record<'leakyRelu' | 'step', Like<Self, [alpha?: number]>>,
+    Record<'softmax' | 'logSoftmax', Like<R, [axis?: number]>>,
+    Record<'sort' | 'argSort', Like<R, [axis?: number, descending?: boolean]>>,
+    Record<'cast' | 'asType', Like<R, [dtype: DataType]>>,
+    Record<'leakyRelu' | 'step', Like<R, [alpha?: number]>>,
     Record<'conv2d' | 'depthwiseConv2d', Convolution>,
     Record<'avgPool' | 'maxPool', Pooling>,
     Record<'resizeBilinear' | 'resizeNearestNeighbor', Resize>,
-    Record<'cumsum' | 'cumprod', Scan<Self>> {
+    Record<'cumsum' | 'cumprod', Scan<R>> {
   /** Logs `toString(verbose)`. */
   print(verbose?: boolean): void;
-  variable<R extends Rank>(
-    this: Tensor<R>,
+  variable<Own extends Rank>(
+    this: Tensor<Own>,
     trainable?: boolean,
     name?: string,
     dtype?: DataType,
-  ): Variable<R>;
+  ): Variable<Own>;
 
   asScalar(): Scalar;
   flatten(): Tensor1D;
@@ -75,19 +77,19 @@ export interface ChainedOps<Self extends Tensor = Tensor>
   as4D(...shape: ShapeMap['R4']): Tensor4D;
   as5D(...shape: ShapeMap['R5']): Tensor5D;
   reshape: Gives<[shape: readonly number[]]>;
-  reshapeAs<R extends Rank>(like: Tensor<R>): Tensor<R>;
-  broadcastTo<R extends Rank>(shape: Readonly<ShapeMap[R]>): Tensor<R>;
+  reshapeAs<T extends Tensor>(like: T): Tensor<T['rankType']>;
+  broadcastTo<Result extends Rank>(shape: Readonly<ShapeMap[Result]>): Tensor<Result>;
   squeeze: Gives<[axis?: readonly number[]]>;
 
   /** This tensor where `condition` holds, and `b` elsewhere. */
   where: Gives<[condition: TensorInput, b: TensorInput]>;
   /** Joins this tensor and the others, in that order. */
-  concat: Gives<[others: Tensor | readonly TensorInput[], axis?: number]>;
+  concat<T extends Tensor = Tensor<R>>(others: T | readonly TensorInput<T>[], axis?: number): T;
   /** Stacks this tensor and the others, in that order. */
   stack: Gives<[others: Tensor | readonly TensorInput[], axis?: number]>;
   split<T extends Tensor>(numOrSizeSplits: Axes, axis?: number): T[];
   unstack<T extends Tensor>(axis?: number): T[];
-  slice: Like<Self, [begin: Axes, size?: Axes]>;
+  slice: Like<R, [begin: Axes, size?: Axes]>;
   stridedSlice(
     begin: readonly number[],
     end: readonly number[],
@@ -98,32 +100,29 @@ export interface ChainedOps<Self extends Tensor = Tensor>
     newAxisMask?: number,
     shrinkAxisMask?: number,
   ): Tensor;
-  pad: Like<Self, [paddings: Paddings, constantValue?: number]>;
-  mirrorPad: Like<Self, [paddings: Paddings, mode: 'reflect' | 'symmetric']>;
-  reverse: Like<Self, [axis?: Axes]>;
-  tile: Like<Self, [reps: readonly number[]]>;
-  transpose: Like<Self, [perm?: readonly number[], conjugate?: boolean]>;
-  batchToSpaceND: Like<Self, [blockShape: readonly number[], crops: Paddings]>;
-  spaceToBatchND: Like<Self, [blockShape: readonly number[], paddings: Paddings]>;
-  depthToSpace(blockSize: number, layout?: Layout): Tensor4D;
+  pad: Like<R, [paddings: Paddings, constantValue?: number]>;
+  mirrorPad: Like<R, [paddings: Paddings, mode: 'reflect' | 'symmetric']>;
+  reverse: Like<R, [axis?: Axes]>;
+  tile: Like<R, [reps: readonly number[]]>;
+  transpose: Like<R, [perm?: readonly number[], conjugate?: boolean]>;
+  batchToSpaceND: Ranked<R, [blockShape: readonly number[], crops: Paddings]>;
+  spaceToBatchND: Ranked<R, [blockShape: readonly number[], paddings: Paddings]>;
+  depthToSpace: Gives<[blockSize: number, layout?: Layout], Tensor4D>;
 
-  gather: Like<Self, [indices: TensorInput, axis?: number, batchDims?: number]>;
+  gather: Like<R, [indices: TensorInput, axis?: number, batchDims?: number]>;
   oneHot(depth: number, onValue?: number, offValue?: number, dtype?: DataType): Tensor;
-  unsortedSegmentSum: Like<Self, [segmentIds: TensorInput, numSegments: number]>;
-  topk<R extends Rank>(
-    this: Tensor<R>,
-    k?: number,
-    sorted?: boolean,
-  ): Record<'values' | 'indices', Tensor<R>>;
-  unique<R extends Rank>(this: Tensor<R>, axis?: number): { values: Tensor<R>; indices: Tensor1D };
+  unsortedSegmentSum: Like<R, [segmentIds: TensorInput, numSegments: number]>;
+  topk<T extends Tensor = Tensor<R>>(k?: number, sorted?: boolean): { values: T; indices: T };
+  unique<T extends Tensor = Tensor<R>>(axis?: number): { values: T; indices: Tensor1D };
 
-  clipByValue: Like<Self, [min: number, max: number]>;
-  gelu: Like<Self, [approximate?: boolean]>;
-  rfft: Like<Self, [fftLength?: number]>;
+  clipByValue: Like<R, [min: number, max: number]>;
+  prelu: Like<R, [alpha: TensorInput]>;
+  gelu: Like<R, [approximate?: boolean]>;
+  rfft: Like<R, [fftLength?: number]>;
   norm(ord?: number | 'euclidean' | 'fro', axis?: Axes | null, keepDims?: boolean): Tensor;
   matMul: Gives<[b: TensorInput, transposeA?: boolean, transposeB?: boolean]>;
   batchNorm: Like<
-    Self,
+    R,
     [
       mean: TensorInput,
       variance: TensorInput,
@@ -133,13 +132,10 @@ export interface ChainedOps<Self extends Tensor = Tensor>
     ]
   >;
   layerNorm: Like<
-    Self,
+    R,
     [scale?: TensorInput | null, offset?: TensorInput | null, axis?: Axes, epsilon?: number]
   >;
-  localResponseNormalization: Like<
-    Self,
-    [depthRadius?: number, bias?: number, alpha?: number, beta?: number]
-  >;
+  localResponseNormalization: Like<R, [depthRadius?: number, bias?: number, alpha?: number, beta?: number]>;
 
   conv1d: Gives<
     [

@@ -32,5 +32,8 @@ export interface ArrayMap {
 
 export type ScalarLike = number | boolean | string;
 
+/** Arrays of `T`, nested to any depth. */
+export type RecursiveArray<T> = (T | RecursiveArray<T>)[];
+
 /** Plain data that converts to a tensor: a value, a typed array, or arrays of these nested to any depth. */
 export type TensorLike = ScalarLike | TypedArray | Uint8ClampedArray | readonly TensorLike[];

@@ -152,6 +152,8 @@ function nested<R extends Rank>({ shape, dtype }: Tensor<R>, values: TypedArray)
   return nest(values, pairs ? [...shape.slice(0, -1), 2 * (shape.at(-1) ?? 1)] : shape) as ArrayMap[R];
 }
 
+export type NamedTensorMap = Record<string, Tensor>;
+
 export type Scalar = Tensor<Rank.R0>;
 export type Tensor1D = Tensor<Rank.R1>;
 export type Tensor2D = Tensor<Rank.R2>;
