@@ -24,6 +24,7 @@ export type { Shape } from './tensor/shape';
 
 // The definitions that kernels are typed by, and the geometry that they share with them.
 export { Cast } from './ops/cast';
+export { checkAmount, MAX_HOST_NUMBERS, MAX_STRINGS } from './ops/limits';
 export * from './ops/creation/for-kernels';
 export * from './ops/elementwise/for-kernels';
 export * from './ops/host/for-kernels';

@@ -1,21 +1,16 @@
-// What the ops of several operands share. Like lowering.ts, this imports no op.
+// Broadcasting in one direction, and its gradient. Imports no op: see lowering.ts.
 import { fail } from '../engine/errors';
-import { type DataType, upcastType } from '../tensor/dtype';
 import { sameShape, type Shape } from '../tensor/shape';
 import type { Tensor, TensorSpec } from '../tensor/tensor';
+import { inexact, withDataType } from './data-types';
 import { run } from './lowering';
 
-/** `x` itself if it has this dtype, or else its cast. */
-export function withDataType(x: Tensor, dtype: DataType): Tensor {
-  return x.dtype === dtype ? x : run('Cast', { x }, { dtype });
-}
-
-/** The dtype that holds the values of both operands. */
-export function commonDataType(a: TensorSpec, b: TensorSpec): DataType {
-  if (a.dtype !== b.dtype && (a.dtype === 'string' || b.dtype === 'string')) {
-    fail(`${a.dtype} cannot be mixed with ${b.dtype}`);
+/** Refuses an input that does not fit `target` by repeating alone. */
+export function checkBroadcastsTo(name: string, shape: Shape, target: Shape): void {
+  const added = target.length - shape.length;
+  if (added < 0 || shape.some((size, axis) => size !== 1 && size !== target[axis + added])) {
+    fail(`${name} of shape [${shape}] does not broadcast to [${target}]`);
   }
-  return upcastType(a.dtype, b.dtype);
 }
 
 /** The gradient of a broadcast from `shape`: sums over the axes along which it repeated. */
@@ -28,8 +23,5 @@ export function sumToShape(gradient: Tensor, shape: Shape): Tensor {
 
 /** Brings a gradient back to an operand that was broadcast, and perhaps made complex, on its way in. */
 export function gradientFor(operand: TensorSpec, gradient: Tensor): Tensor {
-  return withDataType(
-    sumToShape(gradient, operand.shape),
-    operand.dtype === 'complex64' ? 'complex64' : 'float32',
-  );
+  return withDataType(sumToShape(gradient, operand.shape), inexact(operand.dtype));
 }

@@ -5,8 +5,8 @@ import { publicOp } from '../engine/public-op';
 import { fromPlanes, type TensorInput, toTensor, view } from '../tensor/make';
 import { sameShape } from '../tensor/shape';
 import { storageOf, type Tensor } from '../tensor/tensor';
-import { withDataType } from './broadcasting';
 import { zeros } from './creation/fill';
+import { asFloat, withDataType } from './data-types';
 import { neg } from './elementwise/arithmetic';
 import { clone } from './views';
 
@@ -34,13 +34,12 @@ export const Complex = defineOp({
 export const complex = publicOp(
   'complex',
   <T extends Tensor>(real: TensorInput<T>, imag: TensorInput<T>): T => {
-    return Complex.call({ real: asPart(toTensor(real, 'real')), imag: asPart(toTensor(imag, 'imag')) }) as T;
+    return Complex.call({
+      real: asFloat(toTensor(real, 'real')),
+      imag: asFloat(toTensor(imag, 'imag')),
+    }) as T;
   },
 );
-
-function asPart(x: Tensor): Tensor {
-  return x.dtype === 'int32' || x.dtype === 'bool' ? withDataType(x, 'float32') : x;
-}
 
 function plane(z: Tensor, part: 0 | 1): Tensor | undefined {
   const { planes } = storageOf(z);

@@ -7,6 +7,7 @@ import { fail } from '../engine/errors';
 import type { NamedAttrs, NamedTensors } from '../engine/kernel-registry';
 import { fromValues, stringBytes } from '../tensor/make';
 import type { Tensor } from '../tensor/tensor';
+import { checkAmount, MAX_STRINGS } from './limits';
 
 /** Fits any op, whatever its slots. */
 type Rule = (inputs: NamedTensors, attrs: NamedAttrs, opName: string) => never;
@@ -55,13 +56,11 @@ export function byNumber(...slots: string[]): Rule {
       const numbers = Int32Array.from(stringBytes(input), (text) => table.push(text) - 1);
       return fromValues(numbers, input.shape, 'int32');
     });
-    return mapOutputs(runKernel(opName, numbered, attrs), (moved) =>
-      fromValues(
-        Array.from(moved.dataSync(), (number) => table[number]),
-        moved.shape,
-        'string',
-      ),
-    );
+    return mapOutputs(runKernel(opName, numbered, attrs), (moved) => {
+      checkAmount(moved.size, MAX_STRINGS, 'strings');
+      const texts = Array.from(moved.dataSync(), (number) => table[number]);
+      return fromValues(texts, moved.shape, 'string');
+    });
   };
 }
 

@@ -10,6 +10,7 @@ import type { Rank, ScalarLike, ShapeMap } from '../../tensor/rank';
 import { sizeFromShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { complex } from '../complex';
+import { checkAmount, MAX_STRINGS } from '../limits';
 
 const isScalarLike = (value: unknown): boolean => ['number', 'boolean', 'string'].includes(typeof value);
 
@@ -29,6 +30,7 @@ export const Fill = defineOp({
   },
   complex: (_, { shape, value }): Tensor => complex(fill([...shape], value, 'float32'), zeros([...shape])),
   string(_, { shape, value }) {
+    checkAmount(sizeFromShape(shape), MAX_STRINGS, 'strings');
     const values = new Array<Uint8Array>(sizeFromShape(shape)).fill(encodeString(value as string));
     return fromValues(values, shape, 'string');
   },

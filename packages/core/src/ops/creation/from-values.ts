@@ -7,7 +7,8 @@ import type { Rank, ScalarLike, ShapeMap, TensorLike } from '../../tensor/rank';
 import { checkShape, type Shape, sizeFromShape } from '../../tensor/shape';
 import { type Scalar, Tensor } from '../../tensor/tensor';
 import { Variable } from '../../tensor/variable';
-import { withDataType } from '../broadcasting';
+import { withDataType } from '../data-types';
+import { checkAmount, MAX_HOST_NUMBERS } from '../limits';
 
 function storedType(values: TensorLike, dtype: DataType | null | undefined): DeviceDataType | 'string' {
   checkTensorLike(values, 'values');
@@ -115,6 +116,7 @@ export const rand = publicOp(
     checkShape(shape);
     if (typeof randFunction !== 'function')
       fail(`expected a function, but found ${describeValue(randFunction)}`);
+    checkAmount(sizeFromShape(shape), MAX_HOST_NUMBERS, 'elements');
     const values = new (dtype === 'int32' ? Int32Array : Float32Array)(sizeFromShape(shape));
     for (let i = 0; i < values.length; i++) values[i] = randFunction();
     return build(values, shape, dtype ?? 'float32') as Tensor<R>;

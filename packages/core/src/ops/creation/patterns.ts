@@ -8,7 +8,8 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
 import { checkShape, type Shape } from '../../tensor/shape';
 import type { Tensor, Tensor2D } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
+import { withDataType } from '../data-types';
+import { toIndices } from '../indices';
 import { broadcastTo, pad, slice } from '../movement';
 import { reshape } from '../views';
 import { range } from './sequences';
@@ -39,10 +40,7 @@ export const oneHot = publicOp(
   'oneHot',
   (indices: TensorInput, depth: number, onValue = 1, offValue = 0, dtype: DataType = 'int32'): Tensor => {
     if (depth < 2) fail(`depth must be at least 2, but is ${depth}`);
-    return OneHot.call(
-      { indices: toTensor(indices, 'indices', 'int32') },
-      { depth, onValue, offValue, dtype },
-    );
+    return OneHot.call({ indices: toIndices(indices) }, { depth, onValue, offValue, dtype });
   },
 );
 
@@ -97,11 +95,8 @@ const INDEXING = attr.oneOf(['xy', 'ij']);
  */
 export const meshgrid = publicOp(
   'meshgrid',
-  <T extends Tensor>(
-    x?: TensorInput<T>,
-    y?: TensorInput<T>,
-    { indexing = 'xy' }: { indexing?: string } = {},
-  ): T[] => {
+  <T extends Tensor>(x?: TensorInput<T>, y?: TensorInput<T>, options?: { indexing?: string }): T[] => {
+    const indexing = options?.indexing ?? 'xy';
     INDEXING.check('indexing', indexing);
     if (x === undefined) return [];
     const first = toTensor(x, 'x');

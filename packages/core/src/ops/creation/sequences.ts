@@ -27,7 +27,16 @@ export const Range = defineOp({
     if (dtype === 'int32' && !(Number.isInteger(start) && Number.isInteger(step))) {
       fail(`start and step must be whole numbers for int32, but are ${start} and ${step}`);
     }
-    return { shape: [Math.max(0, Math.ceil((stop - start) / rangeStep(start, stop, step)))], dtype };
+    const stride = rangeStep(start, stop, step);
+    const count = Math.max(0, Math.ceil((stop - start) / stride));
+    if (
+      dtype === 'int32' &&
+      count > 0 &&
+      [start, start + (count - 1) * stride].some((end) => (end | 0) !== end)
+    ) {
+      fail(`start and stop must keep the numbers within int32, but are ${start} and ${stop}`);
+    }
+    return { shape: [count], dtype };
   },
 });
 

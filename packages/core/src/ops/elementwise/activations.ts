@@ -5,13 +5,14 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { broadcastShapes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import * as analytic from './analytic';
+import { asFloat, inexact } from '../data-types';
 import { add, maximum, minimum, mul, neg, square, sub } from './arithmetic';
 import { greater } from './comparison';
 import { erf, exp } from './exponential';
-import { asFloat, inexact, unaryOp, type UnaryOp } from './factories';
+import { type UnaryOp, unaryOp } from './factories';
 import { where } from './logical';
 import { clipByValue } from './rectifiers';
+import * as analytic from './analytic';
 
 /**
  * `1 / (1 + exp(-x))`, element by element.

@@ -88,7 +88,10 @@ export function pow(a: Tensor, b: Tensor): Tensor {
   const isZero = equal(a, 0);
   const base = where(isZero, complex(1, 0), a);
   const ofZero = exponential.pow(0, where(isZero, real(b), 1));
-  return where(isZero, ofZero, exp(mul(b, log(base))));
+  // The first and second powers are written out at 0, so that they keep their derivatives there.
+  const zero = where(isZero, a, 0);
+  const atZero = where(equal(b, 1), zero, where(equal(b, 2), square(zero), ofZero));
+  return where(isZero, atZero, exp(mul(b, log(base))));
 }
 
 export function sinh(z: Tensor): Tensor {

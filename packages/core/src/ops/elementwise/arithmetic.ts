@@ -5,11 +5,11 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensors } from '../../tensor/make';
 import { sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
 import { complex, conj, imag, real } from '../complex';
+import { countingBools, withDataType } from '../data-types';
 import { perPlane } from '../lowering';
 import { greaterEqual, lessEqual } from './comparison';
-import { binaryOp, type BinaryOp, countingBools, unaryOp, type UnaryOp } from './factories';
+import { type BinaryOp, binaryOp, type UnaryOp, unaryOp } from './factories';
 import { where } from './logical';
 
 /**

@@ -3,12 +3,13 @@ import { publicOp } from '../../engine/public-op';
 import { peek, type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor } from '../../tensor/tensor';
 import { cast } from '../cast';
-import * as analytic from './analytic';
+import { countingBools, inexact } from '../data-types';
 import { mul, neg, square, sub } from './arithmetic';
-import { binaryOp, type BinaryOp, countingBools, inexact, unaryOp, type UnaryOp } from './factories';
+import { type BinaryOp, binaryOp, type UnaryOp, unaryOp } from './factories';
 import { zerosLike } from './like';
 import { logicalNot, where } from './logical';
 import { round } from './rounding';
+import * as analytic from './analytic';
 
 const isInteger = ({ dtype }: Tensor): boolean => dtype === 'int32' || dtype === 'bool';
 

@@ -1,10 +1,11 @@
 import { slot } from '../../definition/slots';
-import * as analytic from './analytic';
+import { countingBools, inexact } from '../data-types';
 import { add, mul, neg, square, sub } from './arithmetic';
 import { equal, lessEqual } from './comparison';
 import { div } from './division';
-import { binaryOp, type BinaryOp, countingBools, inexact, unaryOp, type UnaryOp } from './factories';
+import { type BinaryOp, binaryOp, type UnaryOp, unaryOp } from './factories';
 import { logicalAnd, where } from './logical';
+import * as analytic from './analytic';
 
 /**
  * e to the power of each element.

@@ -6,18 +6,15 @@ import type { DataType, DeviceDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { broadcastShapes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { commonDataType, gradientFor, withDataType } from '../broadcasting';
+import { toComparand } from '../arguments';
+import { gradientFor } from '../broadcasting';
+import { asFloat, commonDataType, withDataType } from '../data-types';
 
 export type UnaryOp = <T extends Tensor>(x: TensorInput<T>) => T;
 export type BinaryOp = <T extends Tensor>(a: TensorInput, b: TensorInput) => T;
 
-/** Rules for the result's dtype. */
-export const countingBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : dtype);
-export const inexact = (dtype: DataType): DataType => (dtype === 'complex64' ? dtype : 'float32');
+/** The dtype of a comparison. */
 export const truth = (): DataType => 'bool';
-
-/** Gradients see every operand as float32, so that none of their arithmetic wraps or rounds down. */
-export const asFloat = (x: Tensor): Tensor => withDataType(x, 'float32');
 
 interface Elementwise {
   /** The name of the kernel. */
@@ -31,7 +28,10 @@ interface Elementwise {
 }
 
 interface Unary extends Elementwise {
-  /** For real operands: complex ones are differentiated through their rule. `null` blocks the flow. */
+  /**
+   * For real operands, which it sees as float32, so that nothing wraps or rounds down. Complex ones are
+   * differentiated through their rule. `null` blocks the flow.
+   */
   gradient: ((dy: Tensor, x: Tensor, y: Tensor) => Tensor) | null;
   complex?: (z: Tensor) => Tensor;
 }
@@ -89,7 +89,10 @@ export function binaryOp(name: string, options: Binary): BinaryOp {
       : {},
   });
   return publicOp(name, <T extends Tensor>(a: TensorInput, b: TensorInput): T => {
-    const inputs = { a: toTensor(a, 'a', plainAs), b: toTensor(b, 'b', plainAs) };
+    const inputs =
+      gives === truth
+        ? { a: toComparand(a, 'a', b), b: toComparand(b, 'b', a) }
+        : { a: toTensor(a, 'a', plainAs), b: toTensor(b, 'b', plainAs) };
     // Kernels get operands of one dtype. A real operand stays real beside a complex one, which saves work.
     const dtype = commonDataType(inputs.a, inputs.b);
     if (inputs.a.dtype !== inputs.b.dtype && dtype !== 'complex64') {

@@ -4,10 +4,11 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { broadcastShapes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { commonDataType, gradientFor } from '../broadcasting';
+import { gradientFor } from '../broadcasting';
+import { commonDataType } from '../data-types';
 import { movesData } from '../lowering';
 import { notEqual } from './comparison';
-import { binaryOp, type BinaryOp, unaryOp, type UnaryOp } from './factories';
+import { type BinaryOp, binaryOp, type UnaryOp, unaryOp } from './factories';
 
 const onBools = { takes: slot.bool, plainAs: 'bool', gradient: null } as const;
 

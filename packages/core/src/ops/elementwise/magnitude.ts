@@ -4,11 +4,12 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor } from '../../tensor/tensor';
 import { imag, real } from '../complex';
+import { countingBools } from '../data-types';
 import { add, maximum, minimum, mul, square } from './arithmetic';
 import { isInf } from './comparison';
 import { divNoNan } from './division';
 import { sqrt } from './exponential';
-import { binaryOp, type BinaryOp, countingBools, unaryOp, type UnaryOp } from './factories';
+import { type BinaryOp, binaryOp, type UnaryOp, unaryOp } from './factories';
 import { logicalOr, where } from './logical';
 import { atan2 } from './trigonometric';
 

@@ -7,9 +7,10 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import { broadcastShapes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { gradientFor } from '../broadcasting';
+import { countingBools } from '../data-types';
 import { mul } from './arithmetic';
 import { equal, greater, less } from './comparison';
-import { countingBools, unaryOp, type UnaryOp } from './factories';
+import { type UnaryOp, unaryOp } from './factories';
 import { logicalAnd, where } from './logical';
 
 /**

@@ -1,5 +1,6 @@
 import { slot } from '../../definition/slots';
-import { countingBools, unaryOp, type UnaryOp } from './factories';
+import { countingBools } from '../data-types';
+import { type UnaryOp, unaryOp } from './factories';
 
 /**
  * Each element rounded down.

@@ -1,11 +1,12 @@
 import { slot } from '../../definition/slots';
 import type { Tensor } from '../../tensor/tensor';
-import * as analytic from './analytic';
+import { inexact } from '../data-types';
 import { add, mul, neg, square, sub } from './arithmetic';
 import { div, divNoNan } from './division';
 import { log1p, rsqrt } from './exponential';
-import { binaryOp, type BinaryOp, inexact, unaryOp, type UnaryOp } from './factories';
+import { type BinaryOp, binaryOp, type UnaryOp, unaryOp } from './factories';
 import { hypot } from './magnitude';
+import * as analytic from './analytic';
 
 /** `1 - x²`, without the cancellation near ±1. */
 const oneMinusSquare = (x: Tensor): Tensor => mul(sub(1, x), add(1, x));

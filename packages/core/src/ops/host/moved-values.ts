@@ -3,17 +3,9 @@
 import { runKernel } from '../../engine/dispatch';
 import { fail } from '../../engine/errors';
 import type { NamedAttrs, NamedTensors } from '../../engine/kernel-registry';
-import { fromValues, type TensorInput, toTensor } from '../../tensor/make';
+import { fromValues } from '../../tensor/make';
 import { Tensor } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
 import { run } from '../lowering';
-
-/** A plain default takes the dtype of the values. */
-export function toDefault(defaultValue: TensorInput, { dtype }: Tensor): Tensor {
-  if (defaultValue instanceof Tensor) return defaultValue;
-  const plainAs = dtype === 'int32' || dtype === 'bool' ? dtype : 'float32';
-  return withDataType(toTensor(defaultValue, 'defaultValue', plainAs), dtype);
-}
 
 export function checkDefault(defaultValue: Tensor, { dtype }: Tensor): void {
   if (defaultValue.dtype !== dtype)

@@ -60,11 +60,3 @@ export function raggedAxes(partitions: Tensor[], types: readonly string[], value
   }
   return lists.map((list, i) => ({ rowCount: counts[i], rowIds: checkRising(name, list, counts[i] - 1) }));
 }
-
-/** Host kernels read their indices in any case, so these are checked on every device. */
-export function checkWithin(name: string, indices: ArrayLike<number>, bound: number): void {
-  for (let i = 0; i < indices.length; i++) {
-    if (indices[i] < 0 || indices[i] >= bound)
-      fail(`${name} must be in [0, ${bound}), but holds ${indices[i]}`);
-  }
-}

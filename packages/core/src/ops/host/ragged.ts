@@ -5,18 +5,20 @@ import { list, oneOutput, slot, taking } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
-import { broadcastShapes, sameShape } from '../../tensor/shape';
 import { Tensor, type Tensor1D } from '../../tensor/tensor';
-import { checkDefault, movedGradient, toDefault } from './moved-values';
-import { checkRising, checkWithin, raggedAxes } from './partitions';
+import { checkMinRank, toTensorLike } from '../arguments';
+import { checkBroadcastsTo } from '../broadcasting';
+import { checkCoordinates, toIndices } from '../indices';
+import { checkDefault, movedGradient } from './moved-values';
+import { checkRising, raggedAxes } from './partitions';
 
 function toPartitions(partitions: readonly TensorInput[], name: string): Tensor[] {
   attr.custom('an array of tensors', Array.isArray).check(name, partitions);
-  return partitions.map((partition) => toTensor(partition, name, 'int32'));
+  return partitions.map((partition) => toIndices(partition, name));
 }
 
 function countOf(values: Tensor): number {
-  return values.shape[0] ?? fail('the values must have rank 1 or more, but are a scalar');
+  return checkMinRank('values', values.shape, 1)[0];
 }
 
 export const RaggedGather = defineOp({
@@ -33,7 +35,7 @@ export const RaggedGather = defineOp({
     if (paramsNestedSplits.length === 0 || paramsNestedSplits.some((splits) => splits.size === 0)) {
       fail('neither paramsNestedSplits nor a list in it may be empty');
     }
-    checkWithin('indices', indices.dataSync(), rowCount);
+    checkCoordinates('indices', indices.dataSync(), [rowCount]);
     attr.oneOf([paramsNestedSplits.length + indices.rank - 1]).check('outputRaggedRank', outputRaggedRank);
   },
   gradient: { paramsDenseValues: movedGradient('RaggedGather', -1, 'paramsDenseValues') },
@@ -55,7 +57,7 @@ export const raggedGather = publicOp(
     const inputs = {
       paramsNestedSplits: toPartitions(paramsNestedSplits, 'paramsNestedSplits'),
       paramsDenseValues: toTensor(paramsDenseValues, 'paramsDenseValues'),
-      indices: toTensor(indices, 'indices', 'int32'),
+      indices: toIndices(indices),
     };
     const outputs = RaggedGather.call(inputs, { outputRaggedRank });
     return { outputNestedSplits: outputs.slice(0, -1), outputDenseValues: outputs[outputs.length - 1] };
@@ -125,9 +127,7 @@ export const RaggedTensorToTensor = defineOp({
       fail(`shape [${sizes}] does not fit ${raggedRank} ragged axes over values of shape [${values.shape}]`);
     }
     checkDefault(defaultValue, values);
-    if (!sameShape(broadcastShapes(defaultValue.shape, element), element)) {
-      fail(`defaultValue of shape [${defaultValue.shape}] does not broadcast to [${element}]`);
-    }
+    checkBroadcastsTo('defaultValue', defaultValue.shape, element);
   },
   gradient: {
     values: movedGradient('RaggedTensorToTensor', 0, 'values', 'defaultValue'),
@@ -152,9 +152,9 @@ export const raggedTensorToTensor = publicOp(
   ): Tensor => {
     const flat = toTensor(values, 'values');
     const inputs = {
-      shape: toTensor(shape, 'shape', 'int32'),
+      shape: toIndices(shape, 'shape'),
       values: flat,
-      defaultValue: toDefault(defaultValue, flat),
+      defaultValue: toTensorLike(flat, defaultValue, 'defaultValue'),
       rowPartitionTensors: toPartitions(rowPartitionTensors, 'rowPartitionTensors'),
     };
     return RaggedTensorToTensor.call(inputs, { rowPartitionTypes });

@@ -5,10 +5,12 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank } from '../../tensor/shape';
 import type { Tensor, Tensor1D } from '../../tensor/tensor';
+import { checkMinRank } from '../arguments';
 import { cast } from '../cast';
 import { ones } from '../creation';
 import { div, maximum } from '../elementwise';
 import { gather, unsortedSegmentSum } from '../indexing';
+import { toIndices } from '../indices';
 import { run } from '../lowering';
 import { checkRising } from './partitions';
 
@@ -27,7 +29,7 @@ function segmentOp(kind: 'Sum' | 'Mean'): SegmentOp {
     inputs: { data: taking('float32', 'int32', 'complex64'), indices: slot.int, segmentIds: slot.int },
     outputs: oneOutput,
     check({ data, indices, segmentIds }) {
-      if (data.rank === 0) fail('data must have rank 1 or more, but is a scalar');
+      checkMinRank('data', data.shape, 1);
       if (
         checkRising('segmentIds', segmentIds, 2 ** 31 - 2).length !==
         checkRank('indices', indices.shape, 1)[0]
@@ -47,8 +49,8 @@ function segmentOp(kind: 'Sum' | 'Mean'): SegmentOp {
   return publicOp<SegmentOp>(`sparseSegment${kind}`, (data, indices, segmentIds) =>
     run(name, {
       data: toTensor(data, 'data'),
-      indices: toTensor(indices, 'indices', 'int32'),
-      segmentIds: toTensor(segmentIds, 'segmentIds', 'int32'),
+      indices: toIndices(indices),
+      segmentIds: toIndices(segmentIds, 'segmentIds'),
     }),
   );
 }

@@ -5,9 +5,10 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank, sizeFromShape } from '../../tensor/shape';
 import type { Scalar, Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
+import { toTensorLike } from '../arguments';
+import { checkCoordinates, toIndices } from '../indices';
 import { resolveShape } from '../views';
-import { checkDefault, movedGradient, toDefault } from './moved-values';
-import { checkWithin } from './partitions';
+import { checkDefault, movedGradient } from './moved-values';
 
 /** Reads the shape of a sparse tensor, and checks that its indices lie within the first `axes` axes. */
 function checkSparse(indices: Tensor, name: string, shape: Tensor, axes?: number): number[] {
@@ -16,14 +17,7 @@ function checkSparse(indices: Tensor, name: string, shape: Tensor, axes?: number
   if (checkRank('indices', indices.shape, 2)[1] !== rank || sizes.some((size) => size < 0)) {
     fail(`indices of shape [${indices.shape}] do not fit the ${name} [${sizes}]`);
   }
-  const coordinates = indices.dataSync();
-  sizes.slice(0, axes).forEach((size, axis) => {
-    checkWithin(
-      `column ${axis} of indices`,
-      coordinates.filter((_, i) => i % rank === axis),
-      size,
-    );
-  });
+  checkCoordinates('indices', indices.dataSync(), sizes.slice(0, axes), rank);
   return sizes;
 }
 
@@ -66,10 +60,10 @@ export const sparseFillEmptyRows = publicOp(
   } => {
     const entries = toTensor(values, 'values');
     const [outputIndices, outputValues, emptyRowIndicator, reverseIndexMap] = SparseFillEmptyRows.call({
-      indices: toTensor(indices, 'indices', 'int32'),
+      indices: toIndices(indices),
       values: entries,
-      denseShape: toTensor(denseShape, 'denseShape', 'int32'),
-      defaultValue: toDefault(defaultValue, entries),
+      denseShape: toIndices(denseShape, 'denseShape'),
+      defaultValue: toTensorLike(entries, defaultValue, 'defaultValue'),
     }) as [Tensor2D, ...Tensor1D[]];
     return { outputIndices, outputValues, emptyRowIndicator, reverseIndexMap };
   },
@@ -109,9 +103,9 @@ export const sparseReshape = publicOp(
     newShape: TensorInput<Tensor1D>,
   ): { outputIndices: Tensor2D; outputShape: Tensor1D } => {
     const [outputIndices, outputShape] = SparseReshape.call({
-      inputIndices: toTensor(inputIndices, 'inputIndices', 'int32'),
-      inputShape: toTensor(inputShape, 'inputShape', 'int32'),
-      newShape: toTensor(newShape, 'newShape', 'int32'),
+      inputIndices: toIndices(inputIndices, 'inputIndices'),
+      inputShape: toIndices(inputShape, 'inputShape'),
+      newShape: toIndices(newShape, 'newShape'),
     }) as [Tensor2D, Tensor1D];
     return { outputIndices, outputShape };
   },

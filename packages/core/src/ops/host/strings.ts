@@ -6,6 +6,7 @@ import { publicOp } from '../../engine/public-op';
 import { fromValues, type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank } from '../../tensor/shape';
 import type { Scalar, Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
+import { toIndices } from '../indices';
 import { checkSplits } from './partitions';
 import { regexOf } from './regex';
 
@@ -54,7 +55,7 @@ export const stringNGrams = publicOp(
     preserveShortSequences: boolean,
   ): { nGrams: Tensor1D; nGramsSplits: Tensor1D } => {
     const [nGrams, nGramsSplits] = StringNGrams.call(
-      { data: toStrings(data, 'data'), dataSplits: toTensor(dataSplits, 'dataSplits', 'int32') },
+      { data: toStrings(data, 'data'), dataSplits: toIndices(dataSplits, 'dataSplits') },
       { separator, nGramWidths, leftPad, rightPad, padWidth, preserveShortSequences },
     ) as Tensor1D[];
     return { nGrams, nGramsSplits };

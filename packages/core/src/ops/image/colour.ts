@@ -1,10 +1,10 @@
 import { attr } from '../../definition/attr';
-import { slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor3D } from '../../tensor/tensor';
+import { checkFlag, toFloat } from '../arguments';
 import { cast } from '../cast';
 import { range, scalar, tensor1d } from '../creation';
 import {
@@ -37,11 +37,6 @@ function withChannels(image: TensorInput, ...counts: number[]): Tensor {
   return x;
 }
 
-function asFloats(image: Tensor): Tensor {
-  attr.oneOf(slot.real.dtypes).check('the dtype of image', image.dtype);
-  return cast(image, 'float32');
-}
-
 /** Term by term, since a `sum` may add in any order, and `threshold` must agree between devices. */
 function luma(rgb: Tensor): Tensor {
   return split(rgb, 3, -1)
@@ -71,7 +66,7 @@ export const grayscaleToRGB = publicOp('grayscaleToRGB', <T extends Tensor>(imag
  */
 export const rgbToGrayscale = publicOp('rgbToGrayscale', <T extends Tensor>(image: TensorInput<T>): T => {
   const rgb = withChannels(image, 3);
-  return (rgb.dtype === 'int32' ? wholeLuma(rgb) : cast(luma(asFloats(rgb)), rgb.dtype)) as T;
+  return (rgb.dtype === 'int32' ? wholeLuma(rgb) : cast(luma(toFloat(rgb, 'image')), rgb.dtype)) as T;
 });
 
 /** Otsu's method: the grey level that parts the histogram with the greatest variance between its two sides. */
@@ -100,8 +95,9 @@ export const threshold = publicOp(
     threshValue: number = 0.5,
   ): Tensor3D => {
     attr.oneOf(['binary', 'otsu']).check('method', method);
+    checkFlag('inverted', inverted);
     attr.float().check('threshValue', threshValue);
-    const pixels = asFloats(withChannels(image, 1, 3));
+    const pixels = toFloat(withChannels(image, 1, 3), 'image');
     const gray = checkRank('image', pixels.shape, 3)[2] === 3 ? luma(pixels) : pixels;
     const level = method === 'otsu' ? otsuLevel(gray) : threshValue * WHITE;
     return mul(cast((inverted ? lessEqual : greater)(gray, level), 'int32'), scalar(WHITE, 'int32'));

@@ -8,7 +8,8 @@ import { checkRank } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D, Tensor4D } from '../../tensor/tensor';
 import { scalar } from '../creation';
 import { add, equal, floor, mul, where } from '../elementwise';
-import { checkIndices } from '../indexing/indices';
+import { checkIndices, toIndices } from '../indices';
+import { checkAmount, MAX_HOST_NUMBERS } from '../limits';
 import { expandDims, split } from '../movement';
 import { reshape } from '../views';
 import { checkBoxes, imageSize, interpolation } from './checks';
@@ -44,6 +45,7 @@ const CropAndResize = defineOp({
   },
   infer({ image, boxes, boxInd }, { cropSize }) {
     const channels = checkRank('image', image.shape, 4)[3];
+    checkAmount(Math.max(...cropSize), MAX_HOST_NUMBERS, 'pixels in a line');
     if (cropSize.includes(0)) fail(`cropSize must be at least 1 by 1, but is [${cropSize}]`);
     return { shape: [checkBoxes(boxes, 'boxInd', boxInd), ...cropSize, channels], dtype: 'float32' };
   },
@@ -79,7 +81,7 @@ export const cropAndResize = publicOp(
       {
         image: toTensor(image, 'image'),
         boxes: toTensor(boxes, 'boxes', 'float32'),
-        boxInd: toTensor(boxInd, 'boxInd', 'int32'),
+        boxInd: toIndices(boxInd, 'boxInd'),
       },
       { cropSize, method, extrapolationValue },
     ) as Tensor4D,

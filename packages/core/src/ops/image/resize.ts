@@ -6,9 +6,9 @@ import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank, sameShape } from '../../tensor/shape';
-import type { Tensor, Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import type { Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import { inBatch } from '../batch';
 import { movesData, run } from '../lowering';
-import { reshape } from '../views';
 import { imageSize } from './checks';
 
 const attrs = {
@@ -80,11 +80,8 @@ type Resize = <T extends Tensor3D | Tensor4D>(
 
 function resizeOp(name: string, opName: string): Resize {
   return publicOp<Resize>(name, (input, size, alignCorners, halfPixelCenters) => {
-    const x: Tensor = toTensor(input, 'images');
-    const isSingle = x.rank === 3;
-    const images = isSingle ? reshape(x, [1, ...x.shape]) : x;
-    const y = run(opName, { images }, { size, alignCorners, halfPixelCenters });
-    return (isSingle ? reshape(y, y.shape.slice(1)) : y) as never;
+    const options = { size, alignCorners, halfPixelCenters };
+    return inBatch(toTensor(input, 'images'), 4, (images) => run(opName, { images }, options), 'images');
   });
 }
 

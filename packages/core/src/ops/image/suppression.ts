@@ -2,8 +2,9 @@ import { attr } from '../../definition/attr';
 import { defineOp } from '../../definition/define-op';
 import { slot } from '../../definition/slots';
 import { publicOp } from '../../engine/public-op';
-import { fromValues, retain, type TensorInput, toTensor } from '../../tensor/make';
+import { fromValues, type TensorInput, toTensor } from '../../tensor/make';
 import type { Scalar, Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
+import { afterReading } from '../after-reading';
 import { checkBoxes } from './checks';
 
 const isCount = (value: unknown): boolean => Number.isInteger(value) || value === Infinity;
@@ -120,23 +121,19 @@ export const nonMaxSuppressionWithScore = publicOp(
 function awaiting<Rest extends unknown[], Result>(
   op: (boxes: Boxes, scores: Scores, ...rest: Rest) => Result,
 ): (boxes: Boxes, scores: Scores, ...rest: Rest) => Promise<Result> {
-  const inScope = publicOp(`${op.name}Async`, <T>(body: () => T): T => body());
-  return async (boxes, scores, ...rest) => {
-    const held: Tensor[] = [];
-    try {
-      inScope(() => {
-        for (const input of Object.values(inputsOf(boxes, scores))) {
-          attr.oneOf(['float32']).check('the dtype of boxes and scores', input.dtype);
-          held.push(retain(input));
-        }
-      });
-      const values = await Promise.all(held.map((input) => input.data()));
-      const copy = (i: number): Tensor => fromValues(values[i], held[i].shape, 'float32');
-      return inScope(() => op(copy(0) as Tensor2D, copy(1) as Tensor1D, ...rest));
-    } finally {
-      for (const input of held) input.dispose();
-    }
-  };
+  return (boxes, scores, ...rest) =>
+    afterReading(
+      `${op.name}Async`,
+      () => {
+        const read = Object.values(inputsOf(boxes, scores));
+        for (const { dtype } of read) attr.oneOf(['float32']).check('the dtype of boxes and scores', dtype);
+        return { read };
+      },
+      (values, tensors) => {
+        const copy = (i: number): Tensor => fromValues(values[i], tensors[i].shape, 'float32');
+        return op(copy(0) as Tensor2D, copy(1) as Tensor1D, ...rest);
+      },
+    );
 }
 
 /**

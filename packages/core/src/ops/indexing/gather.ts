@@ -7,10 +7,10 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape, type Shape, sizeFromShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { range } from '../creation';
+import { checkIndices, toIndices } from '../indices';
 import { movesData } from '../lowering';
 import { broadcastTo, stack, transpose } from '../movement';
 import { reshape } from '../views';
-import { checkIndices, toIndices } from './indices';
 import { scatterND } from './scatter';
 
 /** A gather of `count` of the `length` slices of [batch, outer, length, inner], for each of the batch. */

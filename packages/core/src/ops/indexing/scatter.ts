@@ -7,12 +7,13 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank, ScalarLike, ShapeMap } from '../../tensor/rank';
 import { sameShape, type Shape, sizeFromShape } from '../../tensor/shape';
 import type { Scalar, Tensor, TensorSpec } from '../../tensor/tensor';
+import { toTensorLike } from '../arguments';
 import { fill, range, zeros } from '../creation';
+import { checkIndices, toIndices } from '../indices';
 import { movesData, perPlane } from '../lowering';
 import { broadcastTo } from '../movement';
 import { reshape } from '../views';
 import { gatherND } from './gather';
-import { checkIndices, toIndices } from './indices';
 import { unsortedSegmentSum } from './segments';
 
 /** The shape of a scatter's indices with the coordinates along the last axis. Rank 1 indexes the first axis. */
@@ -101,12 +102,6 @@ export const TensorScatterUpdate = defineOp({
   ...movesData('tensor', 'updates'),
 });
 
-/** Plain values take the dtype of the tensor that they go into, where they can. */
-function toTensorLike(model: Tensor, values: TensorInput, name: string): Tensor {
-  const { dtype } = model;
-  return toTensor(values, name, dtype === 'complex64' || dtype === 'string' ? undefined : dtype);
-}
-
 /**
  * A copy of `tensor` with `updates` at their coordinates, which are as for `scatterND`. Of several updates to
  * one place, the last counts.
@@ -124,7 +119,7 @@ export const tensorScatterUpdate = publicOp(
   },
 );
 
-export const SparseToDense = defineOp({
+const SparseToDense = defineOp({
   name: 'SparseToDense',
   doc: 'A dense tensor from coordinates and their values.',
   inputs: { sparseIndices: slot.int, sparseValues: slot.any, defaultValue: slot.any },
@@ -173,8 +168,7 @@ export const sparseToDense = publicOp(
     const inputs = {
       sparseIndices: toIndices(sparseIndices, 'sparseIndices'),
       sparseValues: values,
-      defaultValue:
-        typeof given === 'object' ? toTensor(given, 'defaultValue') : fill([], given, values.dtype),
+      defaultValue: toTensorLike(values, given, 'defaultValue'),
     };
     return SparseToDense.call(inputs, { outputShape }) as Tensor<R>;
   },

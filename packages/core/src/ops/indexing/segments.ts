@@ -7,14 +7,14 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
 import { sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D, TensorSpec } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
 import { ones, scalar, zeros } from '../creation';
+import { withDataType } from '../data-types';
 import { add, maximum, minimum } from '../elementwise';
+import { checkIndices, toIndices } from '../indices';
 import { perPlane } from '../lowering';
 import { pad, stack } from '../movement';
 import { reshape } from '../views';
 import { gather } from './gather';
-import { checkIndices, toIndices } from './indices';
 import { scatterND } from './scatter';
 
 export const UnsortedSegmentSum = defineOp({
@@ -111,7 +111,7 @@ export const denseBincount = publicOp(
     ) as T,
 );
 
-export const Bincount = defineOp({
+const Bincount = defineOp({
   name: 'Bincount',
   doc: 'How often each number occurs.',
   inputs: counted,

@@ -4,9 +4,10 @@ import { defineOp } from '../../definition/define-op';
 import { slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
-import { fromValues, retain, stringBytes, type TensorInput, toTensor } from '../../tensor/make';
+import { fromValues, stringBytes, type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
+import { afterReading } from '../after-reading';
 import { range, zeros } from '../creation';
 import { reverse } from '../movement';
 import { reshape } from '../views';
@@ -54,29 +55,6 @@ export const unique = publicOp(
     return { values: values as T, indices: indices as Tensor1D };
   },
 );
-
-/**
- * Runs an op that has to wait for values. `start` checks the arguments, and gives the tensors to read and
- * to keep meanwhile, whatever becomes of the caller's. No scope is open during the wait.
- */
-async function afterReading<T>(
-  name: string,
-  start: () => { read: Tensor[]; keep?: Tensor[] },
-  finish: (values: ArrayLike<number>[], tensors: Tensor[]) => T,
-): Promise<T> {
-  const held: Tensor[] = [];
-  try {
-    const readCount = publicOp(name, () => {
-      const { read, keep = [] } = start();
-      for (const tensor of [...read, ...keep]) held.push(retain(tensor));
-      return read.length;
-    })();
-    const values = await Promise.all(held.slice(0, readCount).map((tensor) => tensor.data()));
-    return publicOp(name, finish)(values, held);
-  } finally {
-    for (const tensor of held) tensor.dispose();
-  }
-}
 
 function positionsWhere(length: number, holds: (position: number) => unknown): Int32Array {
   const positions = new Int32Array(length);

@@ -6,12 +6,13 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { commonDataType, withDataType } from '../broadcasting';
+import { checkMinRank, toComparand } from '../arguments';
+import { commonDataType, withDataType } from '../data-types';
 import { equal } from '../elementwise';
+import { toIndices } from '../indices';
 import { expandDims, transpose } from '../movement';
 import { any } from '../reduction';
 import { gather, ungather } from './gather';
-import { toIndices } from './indices';
 
 export const TopK = defineOp({
   name: 'TopK',
@@ -20,7 +21,7 @@ export const TopK = defineOp({
   outputs: { values: {}, indices: {} },
   attrs: { k: attr.int().atLeast(0).default(1), sorted: attr.bool().default(true) },
   infer({ x }, { k }) {
-    const length = x.shape.at(-1) ?? fail('x must not be a scalar');
+    const length = checkMinRank('x', x.shape, 1)[x.shape.length - 1];
     if (k > length) fail(`k must be at most ${length}, the size of the last axis, but is ${k}`);
     const shape = x.shape.with(-1, k);
     return [
@@ -50,8 +51,7 @@ export const ArgSort = defineOp({
   inputs: { x: slot.real },
   outputs: oneOutput,
   attrs: { descending: attr.bool().default(false) },
-  infer: ({ x: { shape } }) =>
-    shape.length > 0 ? { shape, dtype: 'int32' } : fail('x must not be a scalar'),
+  infer: ({ x: { shape } }) => ({ shape: checkMinRank('x', shape, 1), dtype: 'int32' }),
   gradient: {},
 });
 
@@ -112,7 +112,8 @@ export const SearchSorted = defineOp({
 export const searchSorted = publicOp(
   'searchSorted',
   (sortedSequence: TensorInput, values: TensorInput, side?: 'left' | 'right'): Tensor => {
-    const [sequence, sought] = [toTensor(sortedSequence, 'sortedSequence'), toTensor(values, 'values')];
+    const sequence = toComparand(sortedSequence, 'sortedSequence', values);
+    const sought = toComparand(values, 'values', sortedSequence);
     const dtype = commonDataType(sequence, sought);
     return SearchSorted.call(
       { sortedSequence: withDataType(sequence, dtype), values: withDataType(sought, dtype) },

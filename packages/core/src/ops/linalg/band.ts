@@ -2,6 +2,7 @@ import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { peek, type TensorInput, toTensor } from '../../tensor/make';
 import { type Scalar, Tensor } from '../../tensor/tensor';
+import { checkMinRank } from '../arguments';
 import { range, scalar, zeros } from '../creation';
 import { less, lessEqual, logicalAnd, logicalOr, neg, sub, where } from '../elementwise';
 import { reshape } from '../views';
@@ -38,8 +39,7 @@ export const bandPart = publicOp(
   'linalg.bandPart',
   <T extends Tensor>(a: TensorInput<T>, numLower: number | Scalar, numUpper: number | Scalar): T => {
     const x = toTensor(a, 'a');
-    if (x.rank < 2) fail(`a must have rank 2 or more, but has shape [${x.shape}]`);
-    const [rows, columns] = x.shape.slice(-2);
+    const [rows, columns] = checkMinRank('a', x.shape, 2).slice(-2);
     checkCount('numLower', numLower, rows);
     checkCount('numUpper', numUpper, columns);
     return where(inBand(rows, columns, numLower, numUpper), x, zeros([], x.dtype)) as T;

@@ -7,8 +7,8 @@ import { type DataType, upcastType } from '../../tensor/dtype';
 import { type TensorInput, toTensors } from '../../tensor/make';
 import { sizeFromShape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
 import { range } from '../creation';
+import { withDataType } from '../data-types';
 import { mul } from '../elementwise';
 import { gather } from '../indexing';
 import { transpose } from '../movement';
@@ -84,6 +84,11 @@ function contracted(a: Term, b: Term, needed: readonly Label[]): Term {
     rows.includes(a.labels[a.labels.length - 1]),
     inner.includes(b.labels[b.labels.length - 1]),
   ];
+  // Dot products go through a sum, which is more accurate than a matrix product over a long axis.
+  if (rows.length + columns.length === 0 && inner.length > 0) {
+    const y = sum(mul(grouped(a, [batch, inner]), grouped(b, [batch, inner])), 1);
+    return { x: reshape(y, shapeOf(a, batch)), labels: batch };
+  }
   const isProduct = inner.length === 0;
   const left = grouped(a, flipA && !isProduct ? [batch, inner, rows] : [batch, rows, inner]);
   const right = grouped(b, flipB ? [batch, columns, inner] : [batch, inner, columns]);

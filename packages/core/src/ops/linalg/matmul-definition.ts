@@ -5,7 +5,8 @@ import { oneOutput, taking } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { broadcastShapes, type Shape, sizeFromShape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
-import { commonDataType, gradientFor, withDataType } from '../broadcasting';
+import { gradientFor } from '../broadcasting';
+import { commonDataType, withDataType } from '../data-types';
 import { run } from '../lowering';
 
 export interface Transposes {

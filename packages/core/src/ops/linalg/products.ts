@@ -3,6 +3,7 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
 import { mul } from '../elementwise';
+import { sum } from '../reduction';
 import { reshape } from '../views';
 import { product } from './matmul-definition';
 
@@ -26,6 +27,8 @@ export const dot = publicOp('dot', (t1: TensorInput, t2: TensorInput): Tensor =>
   if (a.rank > 2 || b.rank > 2 || a.rank === 0 || a.shape[a.rank - 1] !== b.shape[0]) {
     fail(`t1 and t2 must be vectors or matrices of one inner size, but are [${a.shape}] and [${b.shape}]`);
   }
+  // A sum is more accurate than a matrix product over a long axis.
+  if (a.rank === 1 && b.rank === 1) return sum(mul(a, b));
   const y = matMul(a.rank === 1 ? reshape(a, [1, a.size]) : a, b.rank === 1 ? reshape(b, [b.size, 1]) : b);
   return reshape(y, [...a.shape.slice(0, -1), ...b.shape.slice(1)]);
 });

@@ -3,9 +3,10 @@ import { tidy } from '../../engine/memory';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor, toTensors } from '../../tensor/make';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
+import { checkFlag, checkMinRank } from '../arguments';
 import { conj, real } from '../complex';
 import { range } from '../creation';
+import { asFloat, withDataType } from '../data-types';
 import { abs, add, div, equal, greater, less, mul, sqrt, sub, where } from '../elementwise';
 import { broadcastTo, slice, stack, transpose, unstack } from '../movement';
 import { max, sum } from '../reduction';
@@ -63,13 +64,13 @@ function reflected(x: Tensor, normal: Tensor): Tensor {
  */
 export const qr = publicOp('linalg.qr', (x: TensorInput, fullMatrices = false): [Tensor, Tensor] => {
   const given = toTensor(x, 'x');
-  if (given.rank < 2) fail(`x must have rank 2 or more, but has shape [${given.shape}]`);
-  const [rows, columns] = given.shape.slice(-2);
+  const [rows, columns] = checkMinRank('x', given.shape, 2).slice(-2);
+  checkFlag('fullMatrices', fullMatrices);
   const steps = Math.min(rows, columns);
   const inner = fullMatrices ? rows : steps;
   const rowNumbers = reshape(range(0, rows), [rows, 1]);
 
-  let r = clone(given.dtype === 'complex64' ? given : withDataType(given, 'float32'));
+  let r = clone(asFloat(given));
   const normals: Tensor[] = [];
   for (let j = 0; j < steps; j++) {
     normals.push(tidy(() => mirrorOf(r, j, rowNumbers)));

@@ -4,6 +4,7 @@ import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
 import { sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
+import { toFloat } from '../arguments';
 import {
   abs,
   add,
@@ -20,7 +21,6 @@ import {
   sub,
   where,
 } from '../elementwise';
-import { toFloat } from '../reduction/factories';
 import { sum } from '../reduction/reduce';
 import { logSoftmax } from '../reduction/softmax';
 import { computeWeightedLoss, type Reduction, type Weights } from './weighting';
@@ -96,7 +96,9 @@ export const huberLoss = loss(
   (labels, predictions, weights?: Weights, delta: number = 1, reduction?: Reduction) => {
     const error = sub(predictions, labels);
     const beyond = mul(sub(abs(error), delta / 2), delta);
-    const each = where(lessEqual(abs(error), delta), mul(square(error), 0.5), beyond);
+    const isNear = lessEqual(abs(error), delta);
+    // The branch that is not taken gets a gradient of 0, which a huge error would turn into NaN.
+    const each = where(isNear, mul(square(where(isNear, error, 0)), 0.5), beyond);
     return computeWeightedLoss(each, weights, reduction);
   },
 );

@@ -2,9 +2,9 @@ import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
 import type { Tensor } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
+import { toFloat } from '../arguments';
+import { withDataType } from '../data-types';
 import { div, divNoNan, mul, notEqual } from '../elementwise';
-import { toFloat } from '../reduction/factories';
 import { sum } from '../reduction/reduce';
 import { clone } from '../views';
 

@@ -12,7 +12,7 @@ function withNewAxis(shape: Shape, axis: number): number[] {
   return shape.toSpliced(resolveAxis(axis, shape.length + 1), 0, 1);
 }
 
-export const ExpandDims = defineOp({
+const ExpandDims = defineOp({
   name: 'ExpandDims',
   doc: 'The same values with one more axis, of size 1.',
   inputs: { input: slot.any },

@@ -26,7 +26,7 @@ function depthToSpaceShape(shape: Shape, block: number, dataFormat: string): num
   );
 }
 
-export const DepthToSpace = defineOp({
+const DepthToSpace = defineOp({
   name: 'DepthToSpace',
   doc: 'Channels laid out as square blocks of pixels.',
   inputs: { x: taking('float32', 'bool', 'complex64', 'string') },
@@ -74,7 +74,7 @@ function batchedShape(shape: Shape, blockShape: Shape, paddings: Paddings): numb
 
 const blockShape = attr.ints().atLeast(1);
 
-export const SpaceToBatchND = defineOp({
+const SpaceToBatchND = defineOp({
   name: 'SpaceToBatchND',
   doc: 'One batch for each position within a block.',
   inputs: { x: slot.any },
@@ -116,7 +116,7 @@ function unbatchedShape(shape: Shape, blockShape: Shape, crops: Paddings): numbe
   return [batch / positions, ...space, ...rest];
 }
 
-export const BatchToSpaceND = defineOp({
+const BatchToSpaceND = defineOp({
   name: 'BatchToSpaceND',
   doc: 'Batches interleaved as the positions within blocks.',
   inputs: { x: slot.any },

@@ -1,16 +1,16 @@
 // The forms of slice, concat, pad and reverse that are for one rank.
-import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor, toTensors } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
+import { checkRank } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
+import type { PerAxis } from '../arguments';
 import { pad, type Paddings } from './pad';
 import { concat } from './pieces';
 import { reverse } from './reorder';
 import { slice } from './slice';
 
 type Input<R extends Rank> = TensorInput<Tensor<R>>;
-type PerAxis = number | readonly number[];
 type SliceOp<R extends Rank> = (x: Input<R>, begin: PerAxis, size: PerAxis) => Tensor<R>;
 type ConcatOp<R extends Rank> = (tensors: readonly Input<R>[], axis?: number) => Tensor<R>;
 type PadOp<R extends Rank, P> = (x: Input<R>, paddings: P, constantValue?: number) => Tensor<R>;
@@ -18,7 +18,8 @@ type ReverseOp<R extends Rank> = (x: Input<R>, axis?: PerAxis) => Tensor<R>;
 
 function ofRank<R extends Rank>(rank: number, x: Input<R>): Tensor<R> {
   const input = toTensor(x, 'x');
-  return input.rank === rank ? input : fail(`expected rank ${rank}, but found shape [${input.shape}]`);
+  checkRank('x', input.shape, rank);
+  return input;
 }
 
 function sliceOfRank<R extends Rank>(rank: number): SliceOp<R> {

@@ -6,7 +6,8 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor, toTensors } from '../../tensor/make';
 import { resolveAxis, sameShape, type Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
-import { commonDataType, withDataType } from '../broadcasting';
+import { commonDataType, withDataType } from '../data-types';
+import { checkAmount, MAX_TENSORS } from '../limits';
 import { movesData } from '../lowering';
 
 const alongAxis = { axis: attr.int().default(0) };
@@ -67,6 +68,7 @@ export const concat = publicOp(
 function splitSizes(length: number, splits: number | readonly number[]): Shape {
   if (typeof splits === 'number') {
     if (splits < 1 || length % splits !== 0) fail(`an axis of ${length} has no ${splits} equal parts`);
+    checkAmount(splits, MAX_TENSORS, 'tensors');
     return new Array<number>(splits).fill(length / splits);
   }
   const open = splits.indexOf(-1);
@@ -141,6 +143,7 @@ export const Unpack = defineOp({
   attrs: alongAxis,
   infer({ value: { shape, dtype } }, attrs) {
     const axis = resolveAxis(attrs.axis, shape.length);
+    checkAmount(shape[axis], MAX_TENSORS, 'tensors');
     return new Array<TensorSpec>(shape[axis]).fill({ shape: shape.toSpliced(axis, 1), dtype });
   },
   gradient: { value: (dys, _, { axis }): Tensor => stack(dys, axis) },

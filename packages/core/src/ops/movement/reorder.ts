@@ -6,6 +6,7 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
+import { checkFlag } from '../arguments';
 import { conj } from '../complex';
 import { movesData } from '../lowering';
 
@@ -40,6 +41,7 @@ export const transpose = publicOp(
   'transpose',
   <T extends Tensor>(x: TensorInput<T>, perm?: readonly number[], conjugate?: boolean): T => {
     const input = toTensor(x, 'x');
+    checkFlag('conjugate', conjugate);
     const y = Transpose.call({ x: input }, { perm: perm ?? [...input.shape.keys()].reverse() });
     return (conjugate && y.dtype === 'complex64' ? conj(y) : y) as T;
   },

@@ -7,7 +7,8 @@ import { peek, type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank, ShapeMap } from '../../tensor/rank';
 import { broadcastShapes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { sumToShape } from '../broadcasting';
+import { checkBroadcastsTo, sumToShape } from '../broadcasting';
+import { toIndices } from '../indices';
 import { movesData } from '../lowering';
 import { reshape } from '../views';
 
@@ -57,10 +58,7 @@ export const BroadcastTo = defineOp({
   outputs: oneOutput,
   attrs: { shape: attr.ints() },
   infer({ x }, { shape }) {
-    const added = shape.length - x.shape.length;
-    if (added < 0 || x.shape.some((size, axis) => size !== 1 && size !== shape[axis + added])) {
-      fail(`shape [${x.shape}] does not broadcast to [${shape}]`);
-    }
+    checkBroadcastsTo('x', x.shape, shape);
     return { shape, dtype: x.dtype };
   },
   gradient: { x: (dy, { x }) => sumToShape(dy, x.shape) },
@@ -100,5 +98,5 @@ export const BroadcastArgs = defineOp({
 export const broadcastArgs = publicOp(
   'broadcastArgs',
   <R extends Rank>(s0: TensorInput, s1: TensorInput): Tensor<R> =>
-    BroadcastArgs.call({ s0: toTensor(s0, 's0', 'int32'), s1: toTensor(s1, 's1', 'int32') }) as Tensor<R>,
+    BroadcastArgs.call({ s0: toIndices(s0, 's0'), s1: toIndices(s1, 's1') }) as Tensor<R>,
 );

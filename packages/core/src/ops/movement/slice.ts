@@ -7,10 +7,9 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
 import type { Shape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
+import type { PerAxis } from '../arguments';
 import { movesData } from '../lowering';
 import { pad } from './pad';
-
-type PerAxis = number | readonly number[];
 
 /** One number for each axis. A lone number is for the first axis, and the axes left out get `rest`. */
 function forEachAxis(name: string, given: PerAxis, shape: Shape, rest: number): number[] {

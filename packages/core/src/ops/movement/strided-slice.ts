@@ -13,7 +13,11 @@ import { pad } from './pad';
 import { reverse } from './reorder';
 import { sliceAlong, unslice } from './slice';
 
-const mask = attr.int().atLeast(0).default(0);
+const mask = attr
+  .int()
+  .atLeast(0)
+  .lessThan(2 ** 32)
+  .default(0);
 const attrs = {
   begin: attr.ints(),
   end: attr.ints(),

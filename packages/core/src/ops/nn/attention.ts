@@ -2,8 +2,8 @@ import { attr } from '../../definition/attr';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
-import { broadcastShapes, sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
+import { checkBroadcastsTo } from '../broadcasting';
 import { add, logicalAnd, mul, notEqual, where } from '../elementwise';
 import { matMul } from '../linalg';
 import { inBand } from '../linalg/band';
@@ -31,10 +31,9 @@ function toMatrices(value: TensorInput, name: string): Tensor {
 
 function toMask(value: TensorInput, { shape }: Tensor): Tensor {
   const mask = toTensor(value, 'mask');
-  const isUsable = mask.dtype === 'bool' || mask.dtype === 'float32';
-  if (!isUsable || !sameShape(broadcastShapes(mask.shape, shape), shape)) {
-    fail(`mask must be bool or float32 and broadcast to [${shape}], but is ${mask.dtype} [${mask.shape}]`);
-  }
+  if (mask.dtype !== 'bool' && mask.dtype !== 'float32')
+    fail(`mask must be bool or float32, but is ${mask.dtype}`);
+  checkBroadcastsTo('mask', mask.shape, shape);
   return mask.rank === 0 ? reshape(mask, [1]) : mask;
 }
 

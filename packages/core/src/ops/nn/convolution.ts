@@ -2,12 +2,13 @@ import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
-import type { Shape } from '../../tensor/shape';
+import { checkRank, type Shape } from '../../tensor/shape';
 import type { Tensor, Tensor2D, Tensor3D, Tensor4D, Tensor5D } from '../../tensor/tensor';
+import type { PerAxis } from '../arguments';
+import { inBatch } from '../batch';
 import { reshape } from '../views';
-import { checkStridedOrDilated, inBatch } from './batch';
 import { conv2dFamily, conv3dFamily, type ConvolutionFamily, depthwiseFamily } from './convolution-family';
-import { checkRank, type Padding, type PerAxis, type RoundingMode, type SlidingAttrs } from './sliding';
+import { checkStridedOrDilated, type Padding, type RoundingMode, type SlidingAttrs } from './sliding';
 
 type Options = Pick<SlidingAttrs, 'strides' | 'pad'> & Partial<SlidingAttrs>;
 

@@ -3,21 +3,21 @@ import { defineOp, type OpDefinition } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
+import { checkRank } from '../../tensor/shape';
 import type { Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import type { PerAxis } from '../arguments';
+import { inBatch } from '../batch';
 import { unsortedSegmentSum } from '../indexing';
 import { reshape } from '../views';
-import { inBatch } from './batch';
 import { WindowArgMax } from './pooling-family';
 import {
   checkOutputShape,
-  checkRank,
   outputShapeOf,
   type Padding,
-  type PerAxis,
   slideFilter,
   type Sliding,
-  type SlidingAttrs,
   slidingAttrs,
+  type SlidingAttrs,
 } from './sliding';
 
 const operands = { x: slot.float, filter: slot.float };

@@ -5,6 +5,7 @@ import { fail } from '../../engine/errors';
 import type { TensorInput } from '../../tensor/make';
 import type { Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
+import { checkBroadcastsTo } from '../broadcasting';
 import { run } from '../lowering';
 
 const ACTIVATION_KERNELS = {
@@ -51,14 +52,6 @@ export function alignedShape({ shape }: TensorSpec, channelsFirst: boolean): Sha
   return channelsFirst && shape.length === 1 ? [shape[0], 1, 1] : shape;
 }
 
-function checkOperand(name: string, operand: TensorSpec, shape: Shape, channelsFirst: boolean): void {
-  const aligned = alignedShape(operand, channelsFirst);
-  const added = shape.length - aligned.length;
-  if (added < 0 || aligned.some((size, axis) => size !== 1 && size !== shape[axis + added])) {
-    fail(`${name} has shape [${operand.shape}], which does not broadcast to the result's, [${shape}]`);
-  }
-}
-
 /** Checks the epilogue of a result of this shape. */
 export function inferEpilogue(
   shape: Shape,
@@ -66,10 +59,10 @@ export function inferEpilogue(
   { activation }: EpilogueAttrs,
   channelsFirst: boolean,
 ): TensorSpec {
-  if (bias) checkOperand('bias', bias, shape, channelsFirst);
+  if (bias) checkBroadcastsTo('bias', alignedShape(bias, channelsFirst), shape);
   if (activation === 'prelu') {
-    const name = 'preluActivationWeights';
-    checkOperand(name, slopes ?? fail(`the activation "prelu" needs ${name}`), shape, channelsFirst);
+    if (!slopes) fail('the activation "prelu" needs preluActivationWeights');
+    checkBroadcastsTo('preluActivationWeights', alignedShape(slopes, channelsFirst), shape);
   }
   return { shape, dtype: 'float32' };
 }

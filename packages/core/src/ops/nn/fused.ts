@@ -1,18 +1,18 @@
 import { defineOp, type OpDefinition } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
+import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor, Tensor3D, Tensor4D } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
+import { type PerAxis, toFloat, toOptionalFloat } from '../arguments';
+import { inBatch } from '../batch';
 import { BatchMatMul, productShape, transposeAttrs } from '../linalg/matmul-definition';
-import { inBatch } from './batch';
 import { conv2dFamily, type ConvolutionFamily, depthwiseFamily } from './convolution-family';
 import { applyEpilogue, epilogueAttrs, type EpilogueOptions, epilogueSlots, inferEpilogue } from './epilogue';
 import {
   isChannelsFirst,
   outputShapeOf,
   type Padding,
-  type PerAxis,
   type RoundingMode,
   slideFilter,
   slidingAttrs,
@@ -29,6 +29,10 @@ export const FusedMatMul = defineOp({
     applyEpilogue(BatchMatMul.call({ a, b }, attrs), rest, attrs, false),
 });
 
+function checkOptions(options: unknown): void {
+  if (options == null) fail(`expected an object with the operands and options, but found ${options}`);
+}
+
 export interface FusedMatMulOptions extends EpilogueOptions {
   a: TensorInput;
   b: TensorInput;
@@ -36,26 +40,18 @@ export interface FusedMatMulOptions extends EpilogueOptions {
   transposeB?: boolean;
 }
 
-function toFloats(value: TensorInput, name: string): Tensor {
-  const x = toTensor(value, name);
-  return x.dtype === 'int32' || x.dtype === 'bool' ? withDataType(x, 'float32') : x;
-}
-
-function toOperand(value: TensorInput | undefined, name: string): Tensor | undefined {
-  return value == null ? undefined : toFloats(value, name);
-}
-
 /**
  * `activation(matMul(a, b) + bias)` in one kernel, in float32.
  * @example fused.matMul({ a: [[1, 2]], b: [[1, -1], [1, -1]], bias: [1, 1], activation: 'relu' }).print(); // [[4, 0]]
  */
 export const matMul = publicOp('fused.matMul', <T extends Tensor>(options: FusedMatMulOptions): T => {
+  checkOptions(options);
   const { transposeA = false, transposeB = false, activation = 'linear', leakyreluAlpha = 0.2 } = options;
   const inputs = {
-    a: toFloats(options.a, 'a'),
-    b: toFloats(options.b, 'b'),
-    bias: toOperand(options.bias, 'bias'),
-    preluActivationWeights: toOperand(options.preluActivationWeights, 'preluActivationWeights'),
+    a: toFloat(options.a, 'a'),
+    b: toFloat(options.b, 'b'),
+    bias: toOptionalFloat(options.bias, 'bias'),
+    preluActivationWeights: toOptionalFloat(options.preluActivationWeights, 'preluActivationWeights'),
   };
   return FusedMatMul.call(inputs, { transposeA, transposeB, activation, leakyreluAlpha }) as T;
 });
@@ -102,12 +98,13 @@ export type FusedConvolutionOp = <T extends Tensor3D | Tensor4D>(options: FusedC
 
 function fusedConvolutionOp(name: string, definition: FusedConvolution): FusedConvolutionOp {
   return publicOp<FusedConvolutionOp>(name, (options) => {
+    checkOptions(options);
     const { strides, pad, dataFormat = 'NHWC', dilations = 1, dimRoundingMode } = options;
     const { activation = 'linear', leakyreluAlpha = 0.2 } = options;
     const attrs = { strides, pad, dataFormat, dilations, dimRoundingMode, activation, leakyreluAlpha };
     const filter = toTensor(options.filter, 'filter');
-    const bias = toOperand(options.bias, 'bias');
-    const preluActivationWeights = toOperand(options.preluActivationWeights, 'preluActivationWeights');
+    const bias = toOptionalFloat(options.bias, 'bias');
+    const preluActivationWeights = toOptionalFloat(options.preluActivationWeights, 'preluActivationWeights');
     return inBatch(toTensor(options.x, 'x'), 4, (x) =>
       definition.call({ x, filter, bias, preluActivationWeights }, attrs),
     );

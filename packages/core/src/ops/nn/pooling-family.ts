@@ -1,17 +1,17 @@
 // Pools in two and three dimensions, and their gradients. Imports no op: see lowering.ts.
 import { attr } from '../../definition/attr';
 import { defineOp, type OpDefinition } from '../../definition/define-op';
-import { oneOutput, optional, slot, taking, type Taking } from '../../definition/slots';
+import { oneOutput, optional, slot, type Taking, taking } from '../../definition/slots';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
+import type { PerAxis } from '../arguments';
 import { run } from '../lowering';
 import {
   checkOutputShape,
   outputShapeOf,
-  type PerAxis,
   perAxis,
   slide,
-  type SlidingAttrs,
   slidingAttrs,
+  type SlidingAttrs,
   type SlidingAttrTable,
 } from './sliding';
 

@@ -3,9 +3,10 @@ import { defineOp } from '../../definition/define-op';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor3D, Tensor4D, Tensor5D } from '../../tensor/tensor';
-import { checkStridedOrDilated, inBatch } from './batch';
+import type { PerAxis } from '../arguments';
+import { inBatch } from '../batch';
 import { inferPool, ordered, pool2dFamily, pool3dFamily, poolAttrs, WindowArgMax } from './pooling-family';
-import type { Padding, PerAxis, RoundingMode } from './sliding';
+import { checkStridedOrDilated, type Padding, type RoundingMode } from './sliding';
 
 export type Pool2d = <T extends Tensor3D | Tensor4D>(
   x: TensorInput<T>,
@@ -87,7 +88,7 @@ export const pool = publicOp(
     poolingType.check('poolingType', type);
     checkStridedOrDilated(strides, dilations);
     const attrs = { filterSize: windowShape, strides: strides ?? 1, pad, dilations, dimRoundingMode };
-    return inBatch(toTensor(input, 'input'), 4, (x) => pool2dFamily[type].call({ x }, attrs));
+    return inBatch(toTensor(input, 'input'), 4, (x) => pool2dFamily[type].call({ x }, attrs), 'input');
   },
 );
 

@@ -1,14 +1,13 @@
 // The geometry of a window that slides over any number of spatial axes. Imports no op: see lowering.ts.
 import { attr } from '../../definition/attr';
 import { describeValue, fail } from '../../engine/errors';
-import type { Shape } from '../../tensor/shape';
+import { checkRank, type Shape } from '../../tensor/shape';
+import type { PerAxis } from '../arguments';
 
 /** How much padding goes before and after each axis of the input. The batch and channels get none, whatever their pairs. */
 export type ExplicitPadding = readonly (readonly number[])[];
 export type Padding = 'valid' | 'same' | number | ExplicitPadding;
 export type RoundingMode = 'floor' | 'round' | 'ceil';
-/** One number for all spatial axes, or one for each. */
-export type PerAxis = number | readonly number[];
 
 export interface SlidingAttrs {
   readonly strides: PerAxis;
@@ -58,10 +57,6 @@ export type SlidingAttrTable = typeof sharedAttrs;
 /** The attributes of an op that slides over `rank` spatial axes. */
 export function slidingAttrs(rank: number): SlidingAttrTable {
   return { ...sharedAttrs, dataFormat: attr.oneOf(FORMATS[rank]).default(FORMATS[rank][0]) };
-}
-
-export function checkRank(name: string, shape: Shape, rank: number): void {
-  if (shape.length !== rank) fail(`${name} must have rank ${rank}, but has shape [${shape}]`);
 }
 
 export function isChannelsFirst(dataFormat: string): boolean {
@@ -148,4 +143,15 @@ export function checkOutputShape(sliding: Sliding, input: Shape, found: Shape): 
   const expected = outputShapeOf(sliding);
   if (`${expected}` !== `${found}`)
     fail(`the forward op takes [${input}] to [${expected}], not to [${found}]`);
+}
+
+function exceedsOne(value: PerAxis | undefined): boolean {
+  return Array.isArray(value) ? value.some(exceedsOne) : (value as number) > 1;
+}
+
+/** The kernels can do both at once, but code written for TensorFlow.js counts on this refusal. */
+export function checkStridedOrDilated(strides: PerAxis | undefined, dilations: PerAxis | undefined): void {
+  if (exceedsOne(strides) && exceedsOne(dilations)) {
+    fail(`strides or dilations must be 1, but they are [${strides}] and [${dilations}]`);
+  }
 }

@@ -4,10 +4,10 @@ import { oneOutput, slot } from '../../definition/slots';
 import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
-import { broadcastShapes, sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
+import { toFloat } from '../arguments';
+import { checkBroadcastsTo } from '../broadcasting';
 import { greaterEqual, mul, where } from '../elementwise';
-import { toFloat } from '../reduction/factories';
 import { clone } from '../views';
 import { randomUniform, type Seed, seedAttr } from './distributions';
 
@@ -58,9 +58,7 @@ export const dropout = publicOp(
     const given = noiseShape ?? values.shape;
     if (!Array.isArray(given)) fail(`noiseShape must be a list of sizes, but is ${describeValue(given)}`);
     const shape = given.map((size, axis) => size ?? values.shape.at(axis - given.length));
-    if (!sameShape(broadcastShapes(shape, values.shape), values.shape)) {
-      fail(`noiseShape [${shape}] does not broadcast to x of shape [${values.shape}]`);
-    }
+    checkBroadcastsTo('noiseShape', shape, values.shape);
     if (rate === 0) return clone(values);
     const kept = greaterEqual(randomUniform(shape, 0, 1, 'float32', seed), rate);
     return where(kept, mul(values, 1 / (1 - rate)), 0);

@@ -43,6 +43,9 @@ export const RandomUniform = defineOp({
     if (dtype === 'int32' && !(-(2 ** 31) <= low && low < end && end <= 2 ** 31)) {
       fail(`[${minval}, ${maxval}) must hold a whole number, and none outside int32`);
     }
+    if (Math.abs(Math.fround(maxval - minval)) === Infinity) {
+      fail(`minval and maxval are ${minval} and ${maxval}, whose distance is beyond float32`);
+    }
     return { shape, dtype };
   },
 });

@@ -2,13 +2,11 @@
 import { attr } from '../../definition/attr';
 import { defineOp } from '../../definition/define-op';
 import { oneOutput, type Taking } from '../../definition/slots';
-import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { DataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { reducedShape, resolveAxes } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
 import { run } from '../lowering';
 
 /** One axis or several, counted from either end. None means all of them. */
@@ -32,15 +30,6 @@ interface Reduction {
 
 type Attrs = Record<string, unknown>;
 type Rule = (inputs: { x: Tensor }, attrs: Attrs) => Tensor;
-
-export const countBools = (dtype: DataType): DataType => (dtype === 'bool' ? 'int32' : dtype);
-
-/** An argument that must be real, as float32. */
-export function toFloat(value: TensorInput, name: string): Tensor {
-  const x = toTensor(value, name, 'float32');
-  if (x.dtype === 'complex64' || x.dtype === 'string') fail(`${name} must be real, but is ${x.dtype}`);
-  return withDataType(x, 'float32');
-}
 
 export function reductionOp(name: string, reduction: Reduction): ReductionOp {
   const { kernel, takes, gives, axesAttr = 'axis', gradient, complex, decompose } = reduction;

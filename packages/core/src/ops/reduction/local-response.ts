@@ -7,8 +7,8 @@ import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
 import { sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import { toFloat } from '../arguments';
 import { add, div, mul, pow, square } from '../elementwise';
-import { toFloat } from './factories';
 
 const attrs = {
   depthRadius: attr.int().default(5).atLeast(0),

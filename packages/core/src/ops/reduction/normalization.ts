@@ -1,27 +1,17 @@
 import { attr } from '../../definition/attr';
 import { defineOp } from '../../definition/define-op';
 import { oneOutput, optional, slot } from '../../definition/slots';
-import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
-import { resolveAxes, sameShape, type Shape } from '../../tensor/shape';
+import { checkRank, resolveAxes, sameShape, type Shape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, TensorSpec } from '../../tensor/tensor';
+import { toFloat, toOptionalFloat } from '../arguments';
+import { checkBroadcastsTo } from '../broadcasting';
 import { add, mul, rsqrt, sub } from '../elementwise';
 import { reshape } from '../views';
-import { type Axes, toFloat } from './factories';
+import type { Axes } from './factories';
 import { moments } from './statistics';
-
-function checkBroadcasts(name: string, shape: Shape | undefined, target: Shape): void {
-  if (shape?.some((size, axis) => size !== target[axis + target.length - shape.length] && size !== 1)) {
-    fail(`${name} of shape [${shape}] does not broadcast to x of shape [${target}]`);
-  }
-  if (shape && shape.length > target.length) fail(`${name} [${shape}] has more axes than x [${target}]`);
-}
-
-function optionalFloat(value: TensorInput | null | undefined, name: string): Tensor | undefined {
-  return value == null ? undefined : toFloat(value, name);
-}
 
 const affine = { scale: optional(slot.float), offset: optional(slot.float) };
 
@@ -32,10 +22,10 @@ export const FusedBatchNorm = defineOp({
   outputs: oneOutput,
   attrs: { varianceEpsilon: attr.float().default(0.001) },
   infer({ x, scale, offset, mean, variance }) {
-    checkBroadcasts('mean', mean.shape, x.shape);
-    checkBroadcasts('variance', variance.shape, x.shape);
-    checkBroadcasts('scale', scale?.shape, x.shape);
-    checkBroadcasts('offset', offset?.shape, x.shape);
+    checkBroadcastsTo('mean', mean.shape, x.shape);
+    checkBroadcastsTo('variance', variance.shape, x.shape);
+    if (scale) checkBroadcastsTo('scale', scale.shape, x.shape);
+    if (offset) checkBroadcastsTo('offset', offset.shape, x.shape);
     return x;
   },
   decompose({ x, scale, offset, mean, variance }, { varianceEpsilon }): Tensor {
@@ -62,10 +52,10 @@ function batchNormOfRank<Ranks extends Rank>(rank?: number): BatchNorm<Ranks> {
       x: toFloat(x, 'x'),
       mean: toFloat(mean, 'mean'),
       variance: toFloat(variance, 'variance'),
-      offset: optionalFloat(offset, 'offset'),
-      scale: optionalFloat(scale, 'scale'),
+      offset: toOptionalFloat(offset, 'offset'),
+      scale: toOptionalFloat(scale, 'scale'),
     };
-    if (rank && inputs.x.rank !== rank) fail(`x must have rank ${rank}, but has shape [${inputs.x.shape}]`);
+    if (rank) checkRank('x', inputs.x.shape, rank);
     return FusedBatchNorm.call(inputs, { varianceEpsilon }) as never;
   };
   return publicOp(rank ? `batchNorm${rank}d` : 'batchNorm', normalize);
@@ -102,7 +92,7 @@ function laidAlong(axes: number[], x: TensorSpec, { shape }: TensorSpec): Shape 
   return sameShape(shape, sizes) ? x.shape.map((size, axis) => (axes.includes(axis) ? size : 1)) : shape;
 }
 
-export const LayerNorm = defineOp({
+const LayerNorm = defineOp({
   name: 'LayerNorm',
   doc: 'Standardises along some axes, then scales and offsets.',
   inputs: { x: slot.float, ...affine },
@@ -110,8 +100,8 @@ export const LayerNorm = defineOp({
   attrs: { axis: attr.intOrInts().default(-1), epsilon: attr.float().default(1e-5).atLeast(0) },
   infer({ x, scale, offset }, { axis }) {
     const axes = resolveAxes(axis, x.shape.length);
-    checkBroadcasts('scale', scale && laidAlong(axes, x, scale), x.shape);
-    checkBroadcasts('offset', offset && laidAlong(axes, x, offset), x.shape);
+    if (scale) checkBroadcastsTo('scale', laidAlong(axes, x, scale), x.shape);
+    if (offset) checkBroadcastsTo('offset', laidAlong(axes, x, offset), x.shape);
     return x;
   },
   decompose({ x, scale, offset }, { axis, epsilon }): Tensor {
@@ -138,7 +128,11 @@ export const layerNorm = publicOp(
     epsilon = 1e-5,
   ): T =>
     LayerNorm.call(
-      { x: toFloat(x, 'x'), scale: optionalFloat(scale, 'scale'), offset: optionalFloat(offset, 'offset') },
+      {
+        x: toFloat(x, 'x'),
+        scale: toOptionalFloat(scale, 'scale'),
+        offset: toOptionalFloat(offset, 'offset'),
+      },
       { axis, epsilon },
     ) as T,
 );

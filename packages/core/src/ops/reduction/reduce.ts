@@ -1,12 +1,12 @@
 import { slot } from '../../definition/slots';
 import { sizeFromShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
 import { complex, imag, real } from '../complex';
-import { add, div, equal, exp, isFinite, log, mul, sub, where } from '../elementwise';
+import { asFloat, countingBools, inexact, withDataType } from '../data-types';
+import { add, div, divNoNan, equal, exp, isFinite, log, mul, sub, where } from '../elementwise';
 import { broadcastTo } from '../movement';
-import { countBools, reductionOp, type ReductionOp } from './factories';
-import { complexProduct, productOfOthers } from './products';
+import { complexProduct, productOfOthers } from './composed-products';
+import { reductionOp, type ReductionOp } from './factories';
 
 /**
  * The sum along some axes, or along all. Bools are counted, and int32 wraps.
@@ -15,7 +15,7 @@ import { complexProduct, productOfOthers } from './products';
 export const sum: ReductionOp = reductionOp('sum', {
   kernel: 'Sum',
   takes: slot.numeric,
-  gives: countBools,
+  gives: countingBools,
   gradient: (dy, x) => broadcastTo(dy, x.shape),
   complex: (z, axes) => complex(sum(real(z), axes), sum(imag(z), axes)),
 });
@@ -27,7 +27,7 @@ export const sum: ReductionOp = reductionOp('sum', {
 export const mean: ReductionOp = reductionOp('mean', {
   kernel: 'Mean',
   takes: slot.numeric,
-  gives: (dtype) => (dtype === 'complex64' ? dtype : 'float32'),
+  gives: inexact,
   gradient: (dy, x, axes) => broadcastTo(div(dy, sizeFromShape(axes.map((axis) => x.shape[axis]))), x.shape),
   complex: (z, axes) => complex(mean(real(z), axes), mean(imag(z), axes)),
 });
@@ -39,8 +39,8 @@ export const mean: ReductionOp = reductionOp('mean', {
 export const prod: ReductionOp = reductionOp('prod', {
   kernel: 'Prod',
   takes: slot.numeric,
-  gives: countBools,
-  gradient: (dy, x, axes) => mul(dy, productOfOthers(withDataType(x, 'float32'), axes)),
+  gives: countingBools,
+  gradient: (dy, x, axes) => mul(dy, productOfOthers(asFloat(x), axes)),
   complex: (z, axes) => axes.reduce(complexProduct, z),
 });
 
@@ -91,14 +91,15 @@ export const logSumExp: ReductionOp = reductionOp('logSumExp', {
   takes: slot.real,
   gives: () => 'float32',
   decompose(x, axes) {
-    const values = withDataType(x, 'float32');
+    const values = asFloat(x);
     const greatest = max(values, axes, true);
     const shift = where(isFinite(greatest), greatest, 0);
     return add(log(sum(exp(sub(values, shift)), axes, true)), shift);
   },
   gradient(dy, x, axes, y) {
     // The weights would sum to 1 but for the rounding of `y`, which is coarse where `y` is large.
-    const weights = exp(sub(x, y));
-    return mul(weights, div(dy, sum(weights, axes, true)));
+    // A row of nothing but -Infinity is masked: it gets zeros, and spreads no NaN to what it shares.
+    const weights = exp(sub(x, where(equal(y, -Infinity), 0, y)));
+    return mul(weights, divNoNan(dy, sum(weights, axes, true)));
   },
 });

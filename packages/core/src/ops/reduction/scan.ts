@@ -5,10 +5,9 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
-import { withDataType } from '../broadcasting';
+import { asFloat, countingBools } from '../data-types';
 import { perPlane } from '../lowering';
-import { countBools } from './factories';
-import { complexCumprod, cumprodGradient } from './products';
+import { complexCumprod, cumprodGradient } from './composed-products';
 
 const scan = {
   inputs: { x: slot.numeric },
@@ -20,7 +19,7 @@ const scan = {
   },
   infer({ x: { shape, dtype } }: { x: TensorSpec }, { axis }: { axis: number }): TensorSpec {
     resolveAxis(axis, shape.length);
-    return { shape, dtype: countBools(dtype) };
+    return { shape, dtype: countingBools(dtype) };
   },
 };
 
@@ -51,7 +50,7 @@ export const Cumprod = defineOp({
     complexCumprod(x, resolveAxis(axis, x.rank), exclusive, reverse),
   gradient: {
     x: (dy, { x }, { axis, exclusive, reverse }): Tensor =>
-      cumprodGradient(dy, withDataType(x, 'float32'), resolveAxis(axis, x.rank), exclusive, reverse),
+      cumprodGradient(dy, asFloat(x), resolveAxis(axis, x.rank), exclusive, reverse),
   },
 });
 

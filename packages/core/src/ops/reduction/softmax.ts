@@ -5,8 +5,8 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
+import { toFloat } from '../arguments';
 import { exp, mul, sub } from '../elementwise';
-import { toFloat } from './factories';
 import { sum } from './reduce';
 
 function havingAxis(logits: TensorSpec, axis: number): TensorSpec {

@@ -3,14 +3,29 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { reducedShape, resolveAxes, resolveAxis, sameShape } from '../../tensor/shape';
 import type { Scalar, Tensor } from '../../tensor/tensor';
+import { checkFlag, toFloat } from '../arguments';
 import { imag, real } from '../complex';
-import { abs, add, div, mul, pow, sqrt, square, squaredDifference, sub } from '../elementwise';
+import { asFloat } from '../data-types';
+import {
+  abs,
+  add,
+  div,
+  greater,
+  less,
+  mul,
+  pow,
+  sqrt,
+  square,
+  squaredDifference,
+  sub,
+  where,
+} from '../elementwise';
 import { reshape } from '../views';
-import { type Axes, toFloat } from './factories';
+import type { Axes } from './factories';
 import { max, mean, min, sum } from './reduce';
 
 function squaredMagnitude(x: Tensor): Tensor {
-  return x.dtype === 'complex64' ? add(square(real(x)), square(imag(x))) : square(toFloat(x, 'x'));
+  return x.dtype === 'complex64' ? add(square(real(x)), square(imag(x))) : square(x);
 }
 
 /**
@@ -37,8 +52,14 @@ export const moments = publicOp(
  */
 export const euclideanNorm = publicOp(
   'euclideanNorm',
-  (x: TensorInput, axis?: Axes, keepDims = false): Tensor =>
-    sqrt(sum(squaredMagnitude(toTensor(x, 'x')), axis, keepDims)),
+  (x: TensorInput, axis?: Axes, keepDims = false): Tensor => {
+    const values = asFloat(toTensor(x, 'x'));
+    // A power of two scales exactly. These keep the squares, and their sum, in the normal range of float32.
+    const largest = max(abs(values), axis, true);
+    const scale = where(greater(largest, 2 ** 48), 2 ** -80, where(less(largest, 2 ** -40), 2 ** 88, 1));
+    const length = sqrt(sum(squaredMagnitude(mul(values, scale)), axis, keepDims));
+    return div(length, reshape(scale, length.shape));
+  },
 );
 
 /**
@@ -93,6 +114,7 @@ export const movingAverage = publicOp(
     if (!sameShape(average.shape, value.shape)) {
       fail(`v and x must have one shape, but are [${average.shape}] and [${value.shape}]`);
     }
+    checkFlag('zeroDebias', zeroDebias);
     const steps = zeroDebias && toFloat(step ?? fail('zeroDebias needs a step'), 'step');
     const share = steps ? div(sub(1, kept), sub(1, pow(kept, steps))) : sub(1, kept);
     return add(average, mul(sub(value, average), share));

@@ -4,6 +4,7 @@ import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot, taking } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
+import { checkMinRank } from '../arguments';
 import { complex, imag, real } from '../complex';
 import { run } from '../lowering';
 import { stack, unstack } from '../movement';
@@ -28,8 +29,7 @@ export const PlanarFFT = defineOp({
 
 /** Gives the lengths of the last `count` axes. */
 export function lastLengths({ shape }: TensorSpec, count: number): number[] {
-  if (shape.length < count) fail(`input must have rank ${count} or more, but has shape [${shape}]`);
-  return shape.slice(-count);
+  return checkMinRank('input', shape, count).slice(-count);
 }
 
 /** Transforms stacked planes along an axis that is counted from the back. The inverse divides by the length. */

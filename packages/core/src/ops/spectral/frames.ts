@@ -4,11 +4,11 @@ import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { checkShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D } from '../../tensor/tensor';
+import { checkFlag, checkMinRank } from '../arguments';
 import { range } from '../creation';
 import { add, mul } from '../elementwise';
 import { gather } from '../indexing';
 import { reshape } from '../views';
-import { lastLengths } from './fourier';
 import { fitted, rfft } from './transforms';
 import { enclosingPowerOfTwo, hannWindow } from './windows';
 
@@ -27,7 +27,8 @@ export const frame = publicOp(
     padValue: number = 0,
   ): Tensor => {
     const x = toTensor(signal, 'signal');
-    const [length] = lastLengths(x, 1);
+    const [length] = checkMinRank('signal', x.shape, 1).slice(-1);
+    checkFlag('padEnd', padEnd);
     attr.int().atLeast(0).check('frameLength', frameLength);
     attr.int().atLeast(0).check('frameStep', frameStep);
     const starts = padEnd ? length : length - frameLength + 1;

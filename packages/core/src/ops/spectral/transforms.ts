@@ -6,6 +6,7 @@ import { checkShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { zeros } from '../creation';
 import { mul } from '../elementwise';
+import { checkAmount, MAX_HOST_NUMBERS } from '../limits';
 import { run } from '../lowering';
 import { pad, slice, stack } from '../movement';
 import { reshape } from '../views';
@@ -67,6 +68,7 @@ function operand(input: TensorInput, dtype: DataType, count: number, lengths?: L
     attr.ints().atLeast(0).check('fftLength', lengths);
     attr.oneOf([count]).check('the number of lengths in fftLength', lengths.length);
     checkShape([2, ...x.shape.slice(0, -count).map((length) => length || 1), ...lengths]);
+    checkAmount(2 * Math.max(...lengths), MAX_HOST_NUMBERS, 'numbers in a line');
   }
   return [x, present];
 }

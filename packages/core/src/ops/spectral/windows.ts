@@ -3,6 +3,7 @@ import { publicOp } from '../../engine/public-op';
 import { fromValues } from '../../tensor/make';
 import { checkShape } from '../../tensor/shape';
 import type { Tensor1D } from '../../tensor/tensor';
+import { checkAmount, MAX_HOST_NUMBERS } from '../limits';
 
 /**
  * The least power of two that is at least `value`, or 0 for a value that is not positive.
@@ -23,6 +24,7 @@ export const cosineWindow = publicOp(
   'cosineWindow',
   (windowLength: number, a: number, b: number): Tensor1D => {
     checkShape([windowLength]);
+    checkAmount(windowLength, MAX_HOST_NUMBERS, 'elements');
     attr.floats().check('a and b', [a, b]);
     const period = windowLength - (windowLength % 2);
     const values = new Float32Array(windowLength).map((_, i) =>

@@ -38,8 +38,9 @@ export const sequenceKernels: Kernel[] = [
     if (dtype === 'int32') return intRange(output, { start: start | 0, step: step | 0 });
     return spaced(output, { first: start, last: start + (output.shape[0] - 1) * step, step });
   }),
+  // Two ends need no step, and theirs could overflow.
   kernel(LinSpace, (_, { start, stop, num }, output) =>
-    spaced(output, { first: start, last: stop, step: num > 1 ? (stop - start) / (num - 1) : 0 }),
+    spaced(output, { first: start, last: stop, step: num > 2 ? (stop - start) / (num - 1) : 0 }),
   ),
   kernel(OneHot, ({ indices }, { depth, onValue, offValue, dtype }, output) => {
     const args = { indices: viewOf(indices, [indices.size]), on: onValue, off: offValue };

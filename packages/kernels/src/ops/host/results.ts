@@ -1,16 +1,9 @@
 // What host kernels build their results with. Their sizes come from values, so a few bytes can ask for terabytes.
 import { broadcastTo, concat, gather, type Tensor } from '@isotensor/core';
-import { fail, fromValues, type Shape } from '@isotensor/core/backend';
-
-const MAX_NUMBERS = 2 ** 28;
-
-/** Refuses a result that would exhaust the process, before any of it is made. */
-export function checkAmount(amount: number, most: number, unit: string): void {
-  if (!(amount <= most)) fail(`the result would have ${amount} ${unit}, and at most ${most} are allowed`);
-}
+import { checkAmount, fromValues, MAX_HOST_NUMBERS, type Shape } from '@isotensor/core/backend';
 
 export function allocate<T>(kind: new (length: number) => T, length: number): T {
-  checkAmount(length, MAX_NUMBERS, 'elements');
+  checkAmount(length, MAX_HOST_NUMBERS, 'elements');
   return new kind(length);
 }
 

@@ -1,6 +1,8 @@
 import type { Tensor } from '@isotensor/core';
 import {
+  checkAmount,
   fromValues,
+  MAX_STRINGS,
   regexOf,
   StaticRegexReplace,
   stringBytes,
@@ -10,11 +12,9 @@ import {
 } from '@isotensor/core/backend';
 import { type Kernel, kernel } from '../../kernel';
 import { fingerprint64 } from './fingerprint';
-import { checkAmount, ints } from './results';
+import { ints } from './results';
 import { decode, encode } from './utf8';
 
-/** Each string is an object of about a hundred bytes on the JavaScript heap. */
-const MAX_STRINGS = 2 ** 24;
 const MAX_BYTES = 2 ** 30;
 
 const strings = (texts: Uint8Array[]): Tensor => fromValues(texts, [texts.length], 'string');

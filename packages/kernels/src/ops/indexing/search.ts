@@ -1,18 +1,9 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { SearchSorted, sizeFromShape } from '@isotensor/core/backend';
 import { kernel } from '../../kernel';
-import { type Bool, type Int, int, local, loop, select, type Value, when } from '../../language';
+import { type Bool, type Int, int, local, loop, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
-
-const [MAGNITUDE_BITS, INFINITY_BITS] = [0x7fffffff, 0x7f800000];
-
-/** An int32 that compares as values sort: NaN is the greatest, and -0 equals 0. No float is compared. */
-export function sortKey(x: Value): Int {
-  if (x.type !== 'float32') return x.to('int32');
-  const bits = x.bitsAs('int32');
-  const magnitude = bits.and(MAGNITUDE_BITS);
-  return select(magnitude.gt(INFINITY_BITS), MAGNITUDE_BITS, select(bits.lt(0), magnitude.neg(), magnitude));
-}
+import { sortKey } from '../order';
 
 /**
  * The first position in [from, to) that is not `isBefore` what is sought, or else `to`. The number of steps

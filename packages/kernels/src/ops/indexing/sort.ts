@@ -5,8 +5,9 @@ import { guarded, type Int, int, local, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { scheduled } from '../../schedules';
 import { filled } from '../creation/fill';
+import { sortKey } from '../order';
 import { gatherSlices } from './gather';
-import { bisect, sortKey } from './search';
+import { bisect } from './search';
 
 /**
  * One pass of a merge sort, over a grid of [row, run, place]. Each of `runs` holds the first few, in order, of

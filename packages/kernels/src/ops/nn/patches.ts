@@ -1,7 +1,7 @@
 // Convolutions as matrix products. A matrix of patches has a row for each window, and a column for each tap
 // and channel. It is many times the size of its input, so it is made a part at a time.
 import { add, concat, pad, reshape, type Tensor, type TensorSpec, tidy } from '@isotensor/core';
-import { type Sliding, sizeFromShape } from '@isotensor/core/backend';
+import { sizeFromShape, type Sliding, type SlidingAxis } from '@isotensor/core/backend';
 import { param, permuted, portable, restrided, sliced, type View, viewOf } from '../../portable';
 import { NO_EPILOGUE } from '../linalg/epilogue';
 import { solveMatMul, transposed } from '../linalg/matmul';
@@ -9,7 +9,7 @@ import { copy } from '../movement/copy';
 import { floats } from './layout';
 import { axesParam, partsOf, sumOver, windows } from './walk';
 
-/** The most elements in a part, unless one patch, or one item of a transposed convolution, has more. */
+/** The most elements in a part, unless one patch, or a few rows of a transposed convolution, have more. */
 const PART_SIZE = 1 << 20;
 
 /** Runs shorter than this are slow to copy. */
@@ -124,21 +124,48 @@ export function filterGradientByPatches(x: Tensor, dy: Tensor, sliding: Sliding,
   return reshape(total as Tensor, output.shape);
 }
 
+/** Some rows of the input as an axis of their own, and the first of the windows that reach them. */
+function bandOf(axis: SlidingAxis, from: number, rows: number): { band: SlidingAxis; firstWindow: number } {
+  const { output, taps, stride, dilation, padding } = axis;
+  const start = from + padding;
+  const firstWindow = Math.min(Math.floor(Math.max(start - (taps - 1) * dilation, 0) / stride), output);
+  const windowCount = Math.min(Math.ceil((start + rows) / stride), output) - firstWindow;
+  return {
+    band: { ...axis, input: rows, output: windowCount, padding: start - firstWindow * stride },
+    firstWindow,
+  };
+}
+
+/** A part is a few items, or else a band of the rows of one. The windows between two bands count in both. */
 export function inputGradientByPatches(
   dy: Tensor,
   filter: Tensor,
   sliding: Sliding,
   output: TensorSpec,
 ): Tensor {
-  const { batch, axes, inChannels } = sliding;
-  const rows = sizeFromShape(sizesOf(sliding, 'output'));
-  const item = [...sizesOf(sliding, 'output'), ...sizesOf(sliding, 'taps'), inChannels];
+  const [vertical, ...others] = sliding.axes;
+  const across = sizesOf(sliding, 'output').slice(1);
+  const windowsAcross = sizeFromShape(across);
+  const row = [...across, ...sizesOf(sliding, 'taps'), sliding.inChannels];
+  // A band is several windows high, so that little is computed twice.
+  const leastRows = 4 * Math.max(vertical.taps * vertical.dilation, vertical.stride);
+  const bandRows = Math.max(Math.ceil(PART_SIZE / sizeFromShape(row)) * vertical.stride, leastRows);
   const parts: Tensor[] = [];
-  forEachPart(batch, sizeFromShape(item), (from, count) => {
-    const products = product(asMatrix(dy, from * rows, count * rows), transposed(asMatrix(filter)));
-    const patches = viewOf(products, [count, ...item]);
-    parts.push(sumPatches(floats(count, ...output.shape.slice(1)), { patches, axes }));
+  const addPart = (item: number, count: number, band: SlidingAxis, firstWindow: number): void => {
+    const firstRow = (item * vertical.output + firstWindow) * windowsAcross;
+    const upstream = asMatrix(dy, firstRow, count * band.output * windowsAcross);
+    const products = product(upstream, transposed(asMatrix(filter)));
+    const args = { patches: viewOf(products, [count, band.output, ...row]), axes: [band, ...others] };
+    const grid = [count, band.input, ...output.shape.slice(2)];
+    parts.push(sumPatches(floats(sizeFromShape(grid)), args, grid));
     products.dispose();
+  };
+  forEachPart(sliding.batch, vertical.output * sizeFromShape(row), (item, count) => {
+    if (count !== 1 || vertical.input <= bandRows) return addPart(item, count, vertical, 0);
+    for (let from = 0; from < vertical.input; from += bandRows) {
+      const { band, firstWindow } = bandOf(vertical, from, Math.min(bandRows, vertical.input - from));
+      addPart(item, 1, band, firstWindow);
+    }
   });
   return joined(parts, output);
 }

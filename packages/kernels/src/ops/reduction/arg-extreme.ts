@@ -4,17 +4,14 @@ import { type Kernel, kernel } from '../../kernel';
 import { type Int, local, loop, select, type Value, when } from '../../language';
 import { param, portable } from '../../portable';
 import { filled } from '../creation/fill';
+import { sortKey } from '../order';
 import { layout, linesAlong, perLine } from './lines';
 
 const FAN_IN = 64;
 
 /** An integer that is greater for a better element. NaN is the worst, and -0 as good as 0. */
 function merit(x: Value, greatest: boolean): Int {
-  if (x.type !== 'float32') return greatest ? x.to('int32') : x.to('int32').not();
-  const bits = x.bitsAs('int32');
-  const magnitude = bits.and(0x7fffffff);
-  const signed = select(greatest ? bits.ge(0) : bits.lt(0), magnitude, magnitude.neg());
-  return select(magnitude.gt(0x7f800000), -(2 ** 31), signed);
+  return greatest ? sortKey(x, -(2 ** 31)) : sortKey(x).not();
 }
 
 /** The best position in each interleaved part of a line, or of the winners of the pass before. */

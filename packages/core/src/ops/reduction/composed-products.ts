@@ -3,18 +3,15 @@
 import type { Tensor } from '../../tensor/tensor';
 import { fill, ones } from '../creation/fill';
 import { add, mul } from '../elementwise';
-import { concat, slice } from '../movement';
+import { concat } from '../movement';
+import { sliceAlong } from '../movement/slice';
 import { prod } from './reduce';
 import { cumprod } from './scan';
-
-function part(x: Tensor, axis: number, from: number, count: number): Tensor {
-  return slice(x, x.shape.map(() => 0).with(axis, from), x.shape.with(axis, count));
-}
 
 /** Moves the elements up an axis, or down it for a negative distance. `value` fills the gap. */
 function shifted(x: Tensor, axis: number, distance: number, value: number): Tensor {
   const gap = Math.min(Math.abs(distance), x.shape[axis]);
-  const kept = part(x, axis, distance < 0 ? gap : 0, x.shape[axis] - gap);
+  const kept = sliceAlong(x, axis, distance < 0 ? gap : 0, x.shape[axis] - gap);
   const filler = fill(x.shape.with(axis, gap), value, x.dtype);
   return concat(distance < 0 ? [kept, filler] : [filler, kept], axis);
 }
@@ -24,8 +21,8 @@ export function complexProduct(z: Tensor, axis: number): Tensor {
   const length = z.shape[axis];
   if (length < 2) return length === 1 ? z : ones(z.shape.with(axis, 1), z.dtype);
   const half = length >> 1;
-  const pairs = mul(part(z, axis, 0, half), part(z, axis, half, half));
-  return complexProduct(length % 2 ? concat([pairs, part(z, axis, length - 1, 1)], axis) : pairs, axis);
+  const pairs = mul(sliceAlong(z, axis, 0, half), sliceAlong(z, axis, half, half));
+  return complexProduct(length % 2 ? concat([pairs, sliceAlong(z, axis, length - 1, 1)], axis) : pairs, axis);
 }
 
 export function complexCumprod(z: Tensor, axis: number, exclusive: boolean, reverse: boolean): Tensor {
