@@ -21,6 +21,7 @@ const OPERATIONS = {
   // Narrowing to an integer truncates, and makes 0 of what a division by zero gives.
   div: ([a, b]) => `${a} / ${b}`,
   rem: ([a, b]) => `${a} % ${b}`,
+  // The product is exact in a double, so this acts as the fused instruction of a GPU does.
   mulAdd: ([a, b, c]) => `${a} * ${b} + ${c}`,
   mulHigh: ([a, b]) => `(${a} * (${b} >>> 16) + Math.floor((${a} * (${b} & 65535)) / 65536)) / 65536`,
   neg: ([a]) => `-${a}`,

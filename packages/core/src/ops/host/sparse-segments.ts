@@ -40,10 +40,11 @@ function segmentOp(kind: 'Sum' | 'Mean'): SegmentOp {
     decompose({ data, indices, segmentIds }): Tensor {
       const count = (segmentIds.dataSync().at(-1) ?? -1) + 1;
       const add = (rows: Tensor): Tensor => unsortedSegmentSum(rows, segmentIds as Tensor1D, count);
-      const rows = gather(data, indices);
-      if (kind === 'Sum') return add(rows);
+      // The sums come first, so that a result too large is refused before its rows are counted.
+      const sums = add(gather(data, indices));
+      if (kind === 'Sum') return sums;
       const sizes = add(ones(data.shape.map((_, axis) => (axis === 0 ? indices.size : 1))));
-      return cast(div(add(rows), maximum(sizes, 1)), data.dtype);
+      return cast(div(sums, maximum(sizes, 1)), data.dtype);
     },
   });
   return publicOp<SegmentOp>(`sparseSegment${kind}`, (data, indices, segmentIds) =>
