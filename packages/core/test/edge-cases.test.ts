@@ -23,7 +23,7 @@ describe.each([NaN, -0.5, 2 ** 32])('the plain index %d does not pass for 0', (i
 
 test.each([
   ['fill', () => tf.fill([1e9], 'a')],
-  ['tile', () => tf.tile(['a'], [2 ** 24 + 1])],
+  ['tile', () => tf.tile(['a'], [1e9])],
   ['split', () => tf.split([], 1e9)],
   ['unstack', () => tf.tidy(() => tf.unstack(tf.zeros([1e9, 0])))],
   ['rand', () => tf.rand([2e9], Math.random)],
@@ -54,6 +54,11 @@ test('int32 is compared exactly with plain whole numbers', () => {
   expect(valuesOf(tf.less([2 ** 24], x))).toEqual([0, 1, 1]);
   expect(valuesOf(tf.searchSorted(x, [2 ** 24 + 1]))).toEqual([1]);
   expect(valuesOf(tf.less(ints([1, 2]), 1.5))).toEqual([1, 0]);
+});
+
+test('the mean of a segment of int32 is exact, and rounds towards zero', () => {
+  const means = tf.sparse.sparseSegmentMean(ints([2 ** 24 + 1, -3, -4]), [0, 0, 1, 2], [0, 0, 2, 2]);
+  expect(valuesOf(means)).toEqual([2 ** 24 + 1, 0, -3]);
 });
 
 test('plain updates and defaults take a complex dtype', () => {

@@ -51,6 +51,9 @@ export function checkMinRank(name: string, shape: Shape, rank: number): Shape {
   return shape;
 }
 
+/** An attribute that is neither NaN nor infinite. */
+export const finite = attr.custom<number>('a finite number', Number.isFinite);
+
 const flag = attr.bool();
 
 /** For a switch that is no attribute of an op. Null stands for false. */

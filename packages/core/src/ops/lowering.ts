@@ -2,10 +2,13 @@
 //
 // Ops import each other in circles, through their gradients. What runs while a module loads, as these
 // factories do, must therefore import no op. They reach ops by name.
+import { getOpDefinition } from '../definition/op-registry';
+import type { Filled, Slots } from '../definition/types';
 import { runKernel } from '../engine/dispatch';
 import { fail } from '../engine/errors';
 import type { NamedAttrs, NamedTensors } from '../engine/kernel-registry';
 import { fromValues, stringBytes } from '../tensor/make';
+import { sizeFromShape } from '../tensor/shape';
 import type { Tensor } from '../tensor/tensor';
 import { checkAmount, MAX_STRINGS } from './limits';
 
@@ -50,6 +53,9 @@ export function perPlane(...slots: string[]): Rule {
  */
 export function byNumber(...slots: string[]): Rule {
   return (inputs, attrs, opName) => {
+    for (const output of [getOpDefinition(opName)?.infer(inputs as Filled<Slots>, attrs) ?? []].flat()) {
+      checkAmount(sizeFromShape(output.shape), MAX_STRINGS, 'strings');
+    }
     const table: Uint8Array[] = [new Uint8Array()];
     const numbered = mapSlots(inputs, slots, (input) => {
       if (input.dtype !== 'string') fail(`strings cannot be mixed with ${input.dtype}`);
@@ -57,7 +63,6 @@ export function byNumber(...slots: string[]): Rule {
       return fromValues(numbers, input.shape, 'int32');
     });
     return mapOutputs(runKernel(opName, numbered, attrs), (moved) => {
-      checkAmount(moved.size, MAX_STRINGS, 'strings');
       const texts = Array.from(moved.dataSync(), (number) => table[number]);
       return fromValues(texts, moved.shape, 'string');
     });

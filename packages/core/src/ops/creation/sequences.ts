@@ -4,7 +4,7 @@ import { oneOutput } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { Tensor1D } from '../../tensor/tensor';
-import { finite } from './attributes';
+import { finite } from '../arguments';
 
 /** The default step of 1 turns round where the range runs downwards. */
 export function rangeStep(start: number, stop: number, step: number): number {

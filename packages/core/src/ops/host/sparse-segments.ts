@@ -6,9 +6,8 @@ import { type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank } from '../../tensor/shape';
 import type { Tensor, Tensor1D } from '../../tensor/tensor';
 import { checkMinRank } from '../arguments';
-import { cast } from '../cast';
-import { ones } from '../creation';
-import { div, maximum } from '../elementwise';
+import { ones, scalar } from '../creation';
+import { div, less, maximum, mod, neg, sub, where } from '../elementwise';
 import { gather, unsortedSegmentSum } from '../indexing';
 import { toIndices } from '../indices';
 import { run } from '../lowering';
@@ -43,8 +42,14 @@ function segmentOp(kind: 'Sum' | 'Mean'): SegmentOp {
       // The sums come first, so that a result too large is refused before its rows are counted.
       const sums = add(gather(data, indices));
       if (kind === 'Sum') return sums;
-      const sizes = add(ones(data.shape.map((_, axis) => (axis === 0 ? indices.size : 1))));
-      return cast(div(sums, maximum(sizes, 1)), data.dtype);
+      const oneEach = ones(
+        data.shape.map((_, axis) => (axis === 0 ? indices.size : 1)),
+        'int32',
+      );
+      const sizes = maximum(add(oneEach), scalar(1, 'int32'));
+      if (data.dtype !== 'int32') return div(sums, sizes);
+      // Towards zero, and exactly: taking off the remainder, with the sign of the sum, leaves a multiple.
+      return div(sub(sums, mod(sums, where(less(sums, 0), neg(sizes), sizes))), sizes);
     },
   });
   return publicOp<SegmentOp>(`sparseSegment${kind}`, (data, indices, segmentIds) =>

@@ -6,6 +6,7 @@ import { publicOp } from '../../engine/public-op';
 import { fromValues, type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank, type Shape } from '../../tensor/shape';
 import type { Tensor, Tensor2D, Tensor4D, TensorSpec } from '../../tensor/tensor';
+import { finite } from '../arguments';
 import { range, scalar } from '../creation';
 import {
   add,
@@ -73,7 +74,7 @@ const RotateWithOffset = defineOp({
   inputs: { image: slot.float },
   outputs: oneOutput,
   attrs: {
-    radians: attr.float().greaterThan(-Infinity).lessThan(Infinity),
+    radians: finite,
     fillValue: numberOr(3).default(0),
     center: numberOr(2).default(0.5),
   },

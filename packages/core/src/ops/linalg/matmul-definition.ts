@@ -46,7 +46,7 @@ export function product(a: Tensor, b: Tensor, transposeA: boolean, transposeB: b
   return BatchMatMul.call({ a: widened(a), b: widened(b) }, { transposeA, transposeB });
 }
 
-function complexProduct({ a, b }: Record<'a' | 'b', Tensor>, { transposeA, transposeB }: Transposes): Tensor {
+function complexMatMul({ a, b }: Record<'a' | 'b', Tensor>, { transposeA, transposeB }: Transposes): Tensor {
   const planes = (input: Tensor): Tensor[] =>
     input.dtype === 'complex64' ? [run('Real', { input }), run('Imag', { input })] : [input];
   const right = planes(b);
@@ -85,7 +85,7 @@ export const BatchMatMul = defineOp({
     shape: productShape(inputs, attrs),
     dtype: commonDataType(inputs.a, inputs.b),
   }),
-  complex: complexProduct,
+  complex: complexMatMul,
   gradient: {
     a(dy, { a, b }, { transposeA, transposeB }): Tensor {
       const other = conjugate(b);

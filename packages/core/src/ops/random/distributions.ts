@@ -8,7 +8,7 @@ import type { DataType } from '../../tensor/dtype';
 import type { Rank, ShapeMap } from '../../tensor/rank';
 import type { Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
-import { finite } from '../creation/attributes';
+import { finite } from '../arguments';
 
 /** The same seed gives the same numbers, on every backend. Without one they are fresh. */
 export type Seed = number | string;

@@ -1,13 +1,11 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { AddN } from '@isotensor/core/backend';
-import { type Kernel, kernel } from '../../kernel';
+import { kernel, type Kernel } from '../../kernel';
 import { type Float, guarded, type Int, int, local, loop, select, type Value } from '../../language';
-import * as math from '../../math';
 import { elementwise } from '../../portable';
+import { MAX_OPERANDS } from '../operands';
 import { binary, binaryByType, floatMap, unary } from './factories';
-
-/** What every GPU can bind to one kernel. */
-const MAX_OPERANDS = 8;
+import * as math from '../../math';
 
 const square = (x: Value): Value => x.mul(x);
 

@@ -1,13 +1,11 @@
-import type { TensorSpec, Tensor } from '@isotensor/core';
-import { bool, inRange, local, when, type Value } from '../../language';
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import { bool, inRange, local, type Value, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { type Problems, scheduled } from '../../schedules';
+import { MAX_OPERANDS } from '../operands';
 
 type Assembly = Problems['assemble'];
 type Piece = Assembly['pieces'][number];
-
-/** As many buffers as every device can bind to one kernel. */
-const MAX_PIECES = 8;
 
 const layPieces = portable(
   'assemble',
@@ -47,9 +45,9 @@ function fused(pieces: readonly Piece[], fill: number): Piece {
 
 /** Many pieces are joined as a tree, so that an element is copied once for each of its few levels. */
 function assemblePortably({ grid, pieces, fill }: Assembly, output: TensorSpec): Tensor {
-  if (pieces.length > MAX_PIECES) {
-    const groups = Array.from({ length: Math.ceil(pieces.length / MAX_PIECES) }, (_, i) =>
-      fused(pieces.slice(i * MAX_PIECES, (i + 1) * MAX_PIECES), fill),
+  if (pieces.length > MAX_OPERANDS) {
+    const groups = Array.from({ length: Math.ceil(pieces.length / MAX_OPERANDS) }, (_, i) =>
+      fused(pieces.slice(i * MAX_OPERANDS, (i + 1) * MAX_OPERANDS), fill),
     );
     return assemblePortably({ grid, pieces: groups, fill }, output);
   }
