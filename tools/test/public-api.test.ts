@@ -112,7 +112,8 @@ describe('examples run, and print what they say', () => {
       i + 1,
       code,
     ]);
-  test.each(['docs/memory.md', 'docs/gradients.md'].flatMap(blocksOf))('%s, block %d', (_page, _i, code) =>
-    runExample(code),
+  test.each(['README.md', 'docs/memory.md', 'docs/gradients.md'].flatMap(blocksOf))(
+    '%s, block %d',
+    (_page, _i, code) => runExample(code),
   );
 });

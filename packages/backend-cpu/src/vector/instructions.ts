@@ -1,7 +1,7 @@
 // What the CPU adds to the kernel language: memory by byte address, and moves between the lanes of vectors.
 // All arithmetic is the language's own. It works on vectors as soon as one operand is one.
 //
-// A vector load may run up to one vector past either end of a buffer. A store never does.
+// Vector loads may run a few vectors past either end of a buffer, for which the heap leaves room. Stores never do.
 import { type Bool, emit, type Int, Local, type ScalarType, type Value } from '@isotensor/kernels';
 
 type Stored = Exclude<ScalarType, 'bool'>;
