@@ -21,18 +21,3 @@ export {
   stridesOf,
 } from './tensor/shape';
 export type { Shape } from './tensor/shape';
-
-// The definitions that kernels are typed by, and the geometry that they share with them.
-export { Cast } from './ops/cast';
-export { checkAmount, MAX_HOST_NUMBERS, MAX_STRINGS } from './ops/limits';
-export * from './ops/creation/for-kernels';
-export * from './ops/elementwise/for-kernels';
-export * from './ops/host/for-kernels';
-export * from './ops/image/for-kernels';
-export * from './ops/indexing/for-kernels';
-export * from './ops/linalg/for-kernels';
-export * from './ops/movement/for-kernels';
-export * from './ops/nn/for-kernels';
-export * from './ops/random/for-kernels';
-export * from './ops/reduction/for-kernels';
-export * from './ops/spectral/for-kernels';

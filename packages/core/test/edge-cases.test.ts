@@ -121,3 +121,7 @@ test.each([
     expect(valuesOf(tf.max(tf.abs(difference)))).toEqual([0]);
   });
 });
+
+test('an absurd size is refused even beside a zero', () => {
+  expect(() => tf.zeros([0, 1e300, 1e300])).toThrow(/^zeros: shape .* is too large/);
+});

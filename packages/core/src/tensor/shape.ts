@@ -31,6 +31,9 @@ export function checkShape(shape: Shape): void {
     if (!Number.isInteger(shape[axis]) || shape[axis] < 0) {
       fail(`the sizes in a shape must be whole numbers from 0, but found [${shape}]`);
     }
+    // Even in an empty tensor: a kernel gets each size as an int32.
+    if (shape[axis] > MAX_SIZE)
+      fail(`shape [${shape}] is too large; a tensor holds at most ${MAX_SIZE} elements`);
   }
   if (sizeFromShape(shape) > MAX_SIZE) {
     fail(`shape [${shape}] has ${sizeFromShape(shape)} elements; a tensor holds at most ${MAX_SIZE}`);

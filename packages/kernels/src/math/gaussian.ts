@@ -1,5 +1,5 @@
 // Integrals of the normal distribution.
-import { GELU } from '@isotensor/core/backend';
+import { GELU } from '@isotensor/core/internal';
 import { type Float, float, select } from '../language';
 import { polynomial } from './approximation';
 import { halves, timesSignOf } from './bits';

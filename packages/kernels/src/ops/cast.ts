@@ -1,4 +1,4 @@
-import { Cast } from '@isotensor/core/backend';
+import { Cast } from '@isotensor/core/internal';
 import { kernel } from '../kernel';
 import { elementwise } from '../portable';
 

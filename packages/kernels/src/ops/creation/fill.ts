@@ -1,5 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { Fill, sizeFromShape } from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
+import { Fill } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 import { param, portable } from '../../portable';
 

@@ -1,4 +1,4 @@
-import { LinSpace, OneHot, Range, rangeStep } from '@isotensor/core/backend';
+import { LinSpace, OneHot, Range, rangeStep } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { select } from '../../language';
 import { param, portable, viewOf } from '../../portable';

@@ -1,4 +1,4 @@
-import { ClipByValue, Gelu, LeakyRelu, Prelu, SELU, Step } from '@isotensor/core/backend';
+import { ClipByValue, Gelu, LeakyRelu, Prelu, SELU, Step } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { float, select } from '../../language';
 import * as math from '../../math';

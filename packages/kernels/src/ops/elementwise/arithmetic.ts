@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { AddN } from '@isotensor/core/backend';
+import { AddN } from '@isotensor/core/internal';
 import { kernel, type Kernel } from '../../kernel';
 import { type Float, guarded, type Int, int, local, loop, select, type Value } from '../../language';
 import { elementwise } from '../../portable';

@@ -1,4 +1,4 @@
-import { Select } from '@isotensor/core/backend';
+import { Select } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { type Bool, select } from '../../language';
 import * as math from '../../math';

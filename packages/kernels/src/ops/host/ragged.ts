@@ -1,13 +1,6 @@
 import { gather, type Tensor } from '@isotensor/core';
-import {
-  checkShape,
-  fromValues,
-  raggedAxes,
-  RaggedGather,
-  RaggedRange,
-  RaggedTensorToTensor,
-  sizeFromShape,
-} from '@isotensor/core/backend';
+import { checkShape, fromValues, sizeFromShape } from '@isotensor/core/backend';
+import { raggedAxes, RaggedGather, RaggedRange, RaggedTensorToTensor } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { allocate, gatherOr, ints } from './results';
 

@@ -1,6 +1,7 @@
 // What host kernels build their results with. Their sizes come from values, so a few bytes can ask for terabytes.
 import { broadcastTo, concat, gather, type Tensor } from '@isotensor/core';
-import { checkAmount, fromValues, MAX_HOST_NUMBERS, type Shape } from '@isotensor/core/backend';
+import { fromValues, type Shape } from '@isotensor/core/backend';
+import { checkAmount, MAX_HOST_NUMBERS } from '@isotensor/core/internal';
 
 export function allocate<T>(kind: new (length: number) => T, length: number): T {
   checkAmount(length, MAX_HOST_NUMBERS, 'elements');

@@ -1,10 +1,5 @@
-import {
-  fromValues,
-  SparseFillEmptyRows,
-  SparseReshape,
-  sparseShapeAfter,
-  stridesOf,
-} from '@isotensor/core/backend';
+import { fromValues, stridesOf } from '@isotensor/core/backend';
+import { SparseFillEmptyRows, SparseReshape, sparseShapeAfter } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { allocate, gatherOr, ints } from './results';
 

@@ -1,15 +1,14 @@
 import type { Tensor } from '@isotensor/core';
+import { fromValues, stringBytes } from '@isotensor/core/backend';
 import {
   checkAmount,
-  fromValues,
   MAX_STRINGS,
   regexOf,
   StaticRegexReplace,
-  stringBytes,
   StringNGrams,
   StringSplit,
   StringToHashBucketFast,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { fingerprint64 } from './fingerprint';
 import { ints } from './results';

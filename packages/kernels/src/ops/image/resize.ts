@@ -1,14 +1,13 @@
 // A resize is one pass along each axis. Positions are exact fractions, so every device picks the same pixels.
 import type { DataType, Tensor, TensorSpec } from '@isotensor/core';
+import { type Shape, sizeFromShape } from '@isotensor/core/backend';
 import {
   type ResizeAttrs,
   ResizeBilinear,
   ResizeBilinearGrad,
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
-  type Shape,
-  sizeFromShape,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { float, type Float, fold, type Int, select } from '../../language';
 import { param, portable, viewOf } from '../../portable';

@@ -1,4 +1,4 @@
-import { SampleImage } from '@isotensor/core/backend';
+import { SampleImage } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 import { type Float, guarded, inRange, type Int, select } from '../../language';
 import { broadcast, param, portable, viewOf } from '../../portable';

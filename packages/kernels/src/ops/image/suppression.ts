@@ -1,11 +1,7 @@
 // Host kernels: how many boxes are left depends on their values.
 import type { Tensor } from '@isotensor/core';
-import {
-  fromValues,
-  NonMaxSuppressionV3,
-  NonMaxSuppressionV4,
-  NonMaxSuppressionV5,
-} from '@isotensor/core/backend';
+import { fromValues } from '@isotensor/core/backend';
+import { NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { allocate, ints } from '../host/results';
 

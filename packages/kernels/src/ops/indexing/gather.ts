@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { type Gathering, gathering, GatherNd, GatherV2 } from '@isotensor/core/backend';
+import { type Gathering, gathering, GatherNd, GatherV2 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { constant, guarded, inRange } from '../../language';
 import { param, portable, viewOf } from '../../portable';

@@ -1,11 +1,11 @@
+import { sizeFromShape } from '@isotensor/core/backend';
 import {
   coordinateShape,
   DenseBincount,
   ScatterNd,
-  sizeFromShape,
   TensorScatterUpdate,
   UnsortedSegmentSum,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { inRange, select } from '../../language';
 import { param, portable } from '../../portable';

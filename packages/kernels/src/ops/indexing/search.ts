@@ -1,5 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { SearchSorted, sizeFromShape } from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
+import { SearchSorted } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 import { type Bool, type Int, int, local, loop, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';

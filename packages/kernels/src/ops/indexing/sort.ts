@@ -1,5 +1,6 @@
 import type { Tensor } from '@isotensor/core';
-import { ArgSort, sizeFromShape, TopK } from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
+import { ArgSort, TopK } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { guarded, type Int, int, local, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';

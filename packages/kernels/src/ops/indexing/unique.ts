@@ -1,5 +1,6 @@
 import { gather, transpose } from '@isotensor/core';
-import { elementKeys, fromValues, resolveAxis, Unique } from '@isotensor/core/backend';
+import { fromValues, resolveAxis } from '@isotensor/core/backend';
+import { elementKeys, Unique } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 
 /** A host kernel: the shape of its result depends on the values. */

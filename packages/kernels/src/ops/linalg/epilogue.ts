@@ -4,7 +4,7 @@ import {
   applyEpilogue,
   type EpilogueAttrs,
   type EpilogueInputs,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import type { Float, Int } from '../../language';
 import { activate } from '../../math';
 import { type Param, param, type View, viewOf } from '../../portable';

@@ -1,11 +1,6 @@
 import { cast, type Tensor, type TensorSpec } from '@isotensor/core';
-import {
-  BatchMatMul,
-  FusedMatMul,
-  type Shape,
-  sizeFromShape,
-  type Transposes,
-} from '@isotensor/core/backend';
+import { type Shape, sizeFromShape } from '@isotensor/core/backend';
+import { BatchMatMul, FusedMatMul, type Transposes } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { constant, type Float, fold } from '../../language';
 import { broadcast, param, portable, restrided, type View, viewOf } from '../../portable';

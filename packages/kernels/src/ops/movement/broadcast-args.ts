@@ -1,4 +1,4 @@
-import { BroadcastArgs } from '@isotensor/core/backend';
+import { BroadcastArgs } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 import { guarded, int, select } from '../../language';
 import { param, portable } from '../../portable';

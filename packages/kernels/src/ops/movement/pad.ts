@@ -1,4 +1,5 @@
-import { MirrorPad, PadV2, sameShape } from '@isotensor/core/backend';
+import { sameShape } from '@isotensor/core/backend';
+import { MirrorPad, PadV2 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { select } from '../../language';
 import { param, portable, viewOf } from '../../portable';

@@ -1,6 +1,7 @@
 // Joining and cutting. Whatever the axis, each piece is a range of the columns of a matrix.
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { Concat, Pack, type Shape, sizeFromShape, SplitV, Unpack, view } from '@isotensor/core/backend';
+import { type Shape, sizeFromShape, view } from '@isotensor/core/backend';
+import { Concat, Pack, SplitV, Unpack } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { sliced, viewOf } from '../../portable';
 import { assemble } from './assemble';

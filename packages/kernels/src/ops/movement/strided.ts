@@ -1,7 +1,7 @@
 // The ops whose result is a strided view of their input.
+import { resolveAxes } from '@isotensor/core/backend';
 import {
   BroadcastTo,
-  resolveAxes,
   Reverse,
   Slice,
   sliceOrigin,
@@ -9,7 +9,7 @@ import {
   StridedSlice,
   Tile,
   Transpose,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { broadcast, permuted, restrided, sliced, viewOf } from '../../portable';
 import { materialized } from './copy';

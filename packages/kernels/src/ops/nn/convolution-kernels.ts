@@ -8,7 +8,7 @@ import {
   FusedDepthwiseConv2D,
   slideFilter,
   type Sliding,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import type { Epilogue } from '../../schedules';
 import { NO_EPILOGUE, withEpilogue } from '../linalg/epilogue';

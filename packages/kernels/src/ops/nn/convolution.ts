@@ -1,5 +1,6 @@
 import { type Tensor, type TensorSpec } from '@isotensor/core';
-import { type Sliding, sizeFromShape } from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
+import type { Sliding } from '@isotensor/core/internal';
 import { float, fold } from '../../language';
 import { param, portable, restrided, viewOf } from '../../portable';
 import { type Epilogue, scheduled } from '../../schedules';

@@ -1,6 +1,7 @@
 // Kernels here work with channels last, and schedules on images.
 import { type Tensor, type TensorSpec, transpose } from '@isotensor/core';
-import type { Shape, Sliding, SlidingAxis } from '@isotensor/core/backend';
+import type { Shape } from '@isotensor/core/backend';
+import type { Sliding, SlidingAxis } from '@isotensor/core/internal';
 import type { Window } from '../../schedules';
 
 function movedAxis(list: Shape, from: number, to: number): number[] {

@@ -1,7 +1,8 @@
 // Convolutions as matrix products. A matrix of patches has a row for each window, and a column for each tap
 // and channel. It is many times the size of its input, so it is made a part at a time.
 import { add, concat, pad, reshape, type Tensor, type TensorSpec, tidy } from '@isotensor/core';
-import { sizeFromShape, type Sliding, type SlidingAxis } from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
+import type { Sliding, SlidingAxis } from '@isotensor/core/internal';
 import { param, permuted, portable, restrided, sliced, type View, viewOf } from '../../portable';
 import { NO_EPILOGUE } from '../linalg/epilogue';
 import { solveMatMul, transposed } from '../linalg/matmul';

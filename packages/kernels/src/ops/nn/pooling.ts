@@ -1,4 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
+import { stridesOf } from '@isotensor/core/backend';
 import {
   Dilation2D,
   outputShapeOf,
@@ -8,9 +9,8 @@ import {
   slide,
   slideDilation,
   type Sliding,
-  stridesOf,
   WindowArgMax,
-} from '@isotensor/core/backend';
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import {
   type Bool,

@@ -1,6 +1,6 @@
 // Loops over the elements of a window, and over the windows that hold an element, for any number of axes.
 // Nothing here depends on the channel, so that the CPU can run neighbouring channels as one vector.
-import type { SlidingAxis } from '@isotensor/core/backend';
+import type { SlidingAxis } from '@isotensor/core/internal';
 import { type Float, float, inRange, type Int, int, local, loop, when } from '../../language';
 import { type Param, param } from '../../portable';
 

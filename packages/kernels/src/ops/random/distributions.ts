@@ -1,11 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import {
-  RandomGamma,
-  RandomNormal,
-  RandomUniform,
-  sizeFromShape,
-  TruncatedNormal,
-} from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
+import { RandomGamma, RandomNormal, RandomUniform, TruncatedNormal } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { bool, float, type Float, type Int, int, local, loop, select, type Uint, when } from '../../language';
 import { cos, exp, log } from '../../math';

@@ -1,4 +1,4 @@
-import { Multinomial } from '@isotensor/core/backend';
+import { Multinomial } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 import { fold, int, select } from '../../language';
 import { elementwise, param, portable, viewOf } from '../../portable';

@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { ArgMax, ArgMin } from '@isotensor/core/backend';
+import { ArgMax, ArgMin } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { type Int, local, loop, select, type Value, when } from '../../language';
 import { param, portable } from '../../portable';

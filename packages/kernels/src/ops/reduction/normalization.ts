@@ -1,4 +1,4 @@
-import { FusedBatchNorm, NearbyChannelSum } from '@isotensor/core/backend';
+import { FusedBatchNorm, NearbyChannelSum } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { float, type Float, fold, guarded, inRange } from '../../language';
 import { elementwise, param, portable, viewOf } from '../../portable';

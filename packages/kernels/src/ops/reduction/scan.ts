@@ -1,5 +1,5 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { Cumprod, Cumsum } from '@isotensor/core/backend';
+import { Cumprod, Cumsum } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { constant, type Int, select, type Value } from '../../language';
 import { type Input, param, portable } from '../../portable';

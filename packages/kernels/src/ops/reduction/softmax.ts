@@ -1,4 +1,5 @@
-import { LogSoftmax, Softmax, view } from '@isotensor/core/backend';
+import { view } from '@isotensor/core/backend';
+import { LogSoftmax, Softmax } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import type { Float } from '../../language';
 import { expOfNonPositive, log } from '../../math';

@@ -1,0 +1,17 @@
+// `@isotensor/core/internal`: the definitions that the built-in kernels are typed by, and the geometry that
+// they share with them. It is for @isotensor/kernels of the same version alone, and may change in any release.
+import './ops';
+
+export { Cast } from './ops/cast';
+export { checkAmount, MAX_HOST_NUMBERS, MAX_STRINGS } from './ops/limits';
+export * from './ops/creation/for-kernels';
+export * from './ops/elementwise/for-kernels';
+export * from './ops/host/for-kernels';
+export * from './ops/image/for-kernels';
+export * from './ops/indexing/for-kernels';
+export * from './ops/linalg/for-kernels';
+export * from './ops/movement/for-kernels';
+export * from './ops/nn/for-kernels';
+export * from './ops/random/for-kernels';
+export * from './ops/reduction/for-kernels';
+export * from './ops/spectral/for-kernels';
