@@ -50,6 +50,7 @@ export class Widener {
 
   /** Without `lanes`, the statements must be the same for a whole row. */
   rewrite(statements: readonly Statement[], lanes?: Lanes): void {
+    const known = this.locals.size;
     for (const statement of statements) {
       if (statement.kind === 'value') this.values.set(statement.value, this.compute(statement.value, lanes));
       else if (statement.kind === 'assign') this.assign(statement.register, this.of(statement.value), lanes);
@@ -62,6 +63,8 @@ export class Widener {
           lanes,
         );
     }
+    // Each copy of unrolled statements declares locals of its own.
+    if (lanes) for (const register of [...this.locals.keys()].slice(known)) this.locals.delete(register);
   }
 
   private compute(value: Value, lanes?: Lanes): Value {
