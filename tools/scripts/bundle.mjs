@@ -26,8 +26,9 @@ function bundleCommonJs(bundle, entries, platform) {
   const stdin = { contents, resolveDir: '.' };
   buildSync({ ...shared, stdin, platform, format: 'cjs', outfile: `dist/${bundle}` });
   entries.forEach((entry, i) => {
-    // The copy turns the bundle's getters into plain properties.
-    const door = `module.exports = { ...require('./${bundle}').entry${i} };`;
+    // The copy turns the bundle's getters into plain properties. A `require` inside of it would read as a
+    // re-export, and make Node's `import` scan the whole bundle for names.
+    const door = `const bundle = require('./${bundle}');\nmodule.exports = { ...bundle.entry${i} };`;
     const mark = `Object.defineProperty(module.exports, '__esModule', { value: true });`;
     writeFileSync(`dist/${entry}.cjs`, `'use strict';\n${door}\n${mark}\n`);
   });
