@@ -8,8 +8,15 @@ const boundaries = {
   core: { ours: [], others: [] },
   kernels: { ours: ['core'], others: [] },
   'backend-cpu': { ours: ['core', 'kernels'], others: [] },
+  'backend-webgl': { ours: ['core', 'kernels'], others: ['gl'] },
+  'backend-webgpu': { ours: ['core', 'kernels'], others: ['webgpu'] },
+  'backend-cuda': { ours: ['core', 'kernels'], others: ['koffi'] },
   graph: { ours: ['core'], others: [] },
-  models: { ours: ['core', 'graph'], others: [] },
+  models: { ours: ['core', 'graph'], others: ['@bufbuild/protobuf', '@bufbuild/protobuf/*'] },
+  cli: {
+    ours: ['core', 'graph', 'models', 'backend-cpu', 'backend-webgl', 'backend-webgpu', 'backend-cuda'],
+    others: ['cli-progress', 'commander', 'jpeg-js', 'pngjs'],
+  },
   conformance: { ours: ['core'], others: ['fast-check'] },
   tools: { ours: ['*'], others: ['*'] },
 };
