@@ -17,6 +17,14 @@ export { disposeVariables, Variable } from './tensor/variable';
 export { buffer, TensorBuffer } from './tensor/buffer';
 export { sumOutType, upcastType } from './tensor/dtype';
 export type { DataType, DataTypeMap, NumericDataType, TypedArray } from './tensor/dtype';
+export type {
+  DataToGPUOptions,
+  GPUData,
+  GPUInput,
+  GPUResource,
+  WebGLData,
+  WebGPUData,
+} from './tensor/gpu-data';
 export { Rank } from './tensor/rank';
 export type { RecursiveArray, ScalarLike, ShapeMap, TensorLike } from './tensor/rank';
 export type { TensorInput } from './tensor/make';
@@ -32,7 +40,7 @@ export type { KernelInfo, ProfileInfo, TimingInfo } from './inspect/profile';
 export { engine } from './engine/engine';
 export type { Engine } from './engine/engine';
 export { KernelBackend } from './engine/backend-interface';
-export type { Backend, DataId } from './engine/backend-interface';
+export type { Arithmetic, Backend, DataId } from './engine/backend-interface';
 export {
   backend,
   findBackend,
@@ -84,6 +92,7 @@ export type { DrawOptions } from './browser/to-pixels';
 export type { PixelData } from './browser/from-pixels';
 
 export { nextFrame } from './helpers/next-frame';
+export { precompile } from './helpers/precompile';
 export { print } from './helpers/print';
 export * as test_util from './helpers/assertions';
 export * as util from './helpers/util-namespace';

@@ -201,7 +201,7 @@ describe('tensors between backends', () => {
     const x = tf.tensor([1, 2]);
     other.readSync = failing;
     tf.removeBackend('one');
-    expect(() => x.add(1)).toThrow(/lost when its backend was removed/);
+    expect(() => x.add(1)).toThrow(/lost with the device or the backend/);
     x.dispose();
     expect(counts()).toEqual(before);
   });

@@ -1,6 +1,7 @@
+import { activeBackend } from '../engine/backend-registry';
 import { describeValue, fail } from '../engine/errors';
 import { publicOp } from '../engine/public-op';
-import { fromValues } from '../tensor/make';
+import { adopt, fromValues } from '../tensor/make';
 import { checkShape } from '../tensor/shape';
 import type { Tensor3D } from '../tensor/tensor';
 
@@ -37,8 +38,9 @@ function scratchContext(): NonNullable<typeof scratch> {
   return scratch ?? fail('there is no canvas here to draw the source on. Pass {data, width, height}.');
 }
 
-function readPixels(source: AnySource): PixelData {
-  if (ArrayBuffer.isView(source?.data)) return source as PixelData;
+const isPixelData = (source: AnySource): boolean => ArrayBuffer.isView(source?.data);
+
+function sizeOf(source: AnySource): [height: number, width: number] {
   const width = source?.videoWidth ?? source?.displayWidth ?? source?.width;
   const height = source?.videoHeight ?? source?.displayHeight ?? source?.height;
   if (typeof width !== 'number' || typeof height !== 'number') {
@@ -47,17 +49,19 @@ function readPixels(source: AnySource): PixelData {
   if (source.naturalWidth === 0 || (source.readyState ?? HAVE_CURRENT_DATA) < HAVE_CURRENT_DATA) {
     fail('the image or the video has not loaded');
   }
-  if (width === 0 || height === 0) {
-    return source.close
-      ? fail('the bitmap or the frame is closed')
-      : { width, height, data: new Uint8Array() };
-  }
+  if (source.close && width * height === 0) fail('the bitmap or the frame is closed');
+  return [height, width];
+}
+
+function readPixels(source: AnySource, height: number, width: number): PixelData['data'] {
+  if (isPixelData(source)) return (source as PixelData).data;
+  if (width * height === 0) return new Uint8Array();
 
   // A browser's canvas is copied like an image. Asking it for a 2D context would deny it WebGL and WebGPU for
   // good, and reading from that context would move its drawing off the GPU.
   const isNative = 'transferControlToOffscreen' in source || 'transferToImageBitmap' in source;
   const own = !isNative && source.getContext?.('2d');
-  if (own) return { width, height, data: own.getImageData(0, 0, width, height).data };
+  if (own) return own.getImageData(0, 0, width, height).data;
   const context = scratchContext();
   // An image from another origin taints a canvas for good, so a failure must not keep this one.
   scratch = undefined;
@@ -65,7 +69,7 @@ function readPixels(source: AnySource): PixelData {
   context.drawImage(source as CanvasImageSource, 0, 0, width, height);
   const pixels = context.getImageData(0, 0, width, height);
   scratch = context;
-  return pixels;
+  return pixels.data;
 }
 
 /**
@@ -77,9 +81,13 @@ function readPixels(source: AnySource): PixelData {
  */
 export const fromPixels = publicOp('fromPixels', (pixels: PixelSource, numChannels = 3): Tensor3D => {
   if (![1, 2, 3, 4].includes(numChannels)) fail(`numChannels must be 1, 2, 3 or 4, but is ${numChannels}`);
-  const { width, height, data } = readPixels(pixels as AnySource);
+  const source = pixels as AnySource;
+  const [height, width] = sizeOf(source);
   const shape = [height, width, numChannels];
   checkShape(shape);
+  const dataId = !isPixelData(source) && width * height > 0 && activeBackend().fromPixels?.(source, shape);
+  if (dataId) return adopt({ dataId, shape, dtype: 'int32' }) as Tensor3D;
+  const data = readPixels(source, height, width);
   if (data.length !== 4 * width * height) {
     fail(`${width}×${height} pixels are ${4 * width * height} bytes of RGBA, but found ${data.length}`);
   }

@@ -1,8 +1,10 @@
 // Makes the ops methods of Tensor, which cannot import them itself.
+import { dataToGPU } from '../helpers/data-to-gpu';
 import { print } from '../helpers/print';
 import * as ops from '../ops';
 import { buffer, type TensorBuffer } from '../tensor/buffer';
 import type { DataType } from '../tensor/dtype';
+import type { DataToGPUOptions, GPUData } from '../tensor/gpu-data';
 import type { TensorInput } from '../tensor/make';
 import type { Rank } from '../tensor/rank';
 import { Tensor } from '../tensor/tensor';
@@ -15,6 +17,8 @@ declare module '../tensor/tensor' {
     buffer<D extends DataType = 'float32'>(): Promise<TensorBuffer<R, D>>;
     /** As `buffer`, but blocks until a GPU has finished. */
     bufferSync<D extends DataType = 'float32'>(): TensorBuffer<R, D>;
+    /** A copy of the values that stays on the GPU: a GPUBuffer on WebGPU, a texture on WebGL. */
+    dataToGPU<Buffer = object, Texture = object>(options?: DataToGPUOptions): GPUData<Buffer, Texture>;
   }
 }
 
@@ -88,3 +92,4 @@ for (const name of SAME_NAME) addMethod(name, (ops satisfies Functions<SameName>
 for (const [name, op] of Object.entries(OTHERS)) addMethod(name, op);
 addMethod('buffer', async (x: Tensor) => buffer(x.shape, x.dtype, await x.data()));
 addMethod('bufferSync', (x: Tensor) => buffer(x.shape, x.dtype, x.dataSync()));
+addMethod('dataToGPU', dataToGPU);

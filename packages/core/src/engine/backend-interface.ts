@@ -1,8 +1,18 @@
 import type { DeviceDataType, TypedArray } from '../tensor/dtype';
+import type { DataToGPUOptions, GPUInput, GPUResource } from '../tensor/gpu-data';
 import type { Shape } from '../tensor/shape';
 
 /** Names one buffer of a backend. Core counts the tensors that share it, and says when it can go. */
 export type DataId = object;
+
+export interface Arithmetic {
+  /** Whether arithmetic may take a subnormal number as zero, and give zero in place of one. */
+  readonly flushesSubnormals?: boolean;
+  /** The error of a division, in units in the last place. It is 0.5 where that is correctly rounded. */
+  readonly divisionUlps?: number;
+  /** Likewise for a square root. */
+  readonly sqrtUlps?: number;
+}
 
 /** Where tensors live. Its kernels are registered apart from it, with `registerKernel`. */
 export interface Backend {
@@ -23,6 +33,22 @@ export interface Backend {
   peek?(dataId: DataId): ArrayLike<number> | undefined;
   /** Figures to add to `memory()`. */
   memory?(): Record<string, number>;
+  /** Resolves once all the work that it was given has been compiled and run. */
+  finish?(): Promise<void>;
+  /** As `finish`, but blocks. The profiler times kernels with it. */
+  finishSync?(): void;
+  /** The int32 values, of shape [height, width, channels], of a browser's picture; or `undefined` to leave it to core. */
+  fromPixels?(source: object, shape: Shape): DataId | undefined;
+  /** A buffer with the values of the app's own buffer or texture. It throws if that does not fit. */
+  fromGPU?(data: GPUInput, shape: Shape, dtype: DeviceDataType): DataId;
+  /** A copy of a buffer, which lives until the new `dataId` is freed, and the app's handle on it. */
+  toGPU?(dataId: DataId, shape: Shape, options: DataToGPUOptions): GPUResource & { dataId: DataId };
+  /** Whether it is a GPU that a CPU plays. `ready` takes such a backend only if no other starts. */
+  readonly isSoftware?: boolean;
+  /** Whether its device is gone for good. `setBackend` and `ready` then start it afresh. */
+  readonly isLost?: boolean;
+  /** Where the specification of its device promises less than IEEE 754. The conformance suite allows for it. */
+  readonly arithmetic?: Arithmetic;
 }
 
 /** A base class for backends, with the facts that hold for all of them. */

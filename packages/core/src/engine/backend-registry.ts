@@ -40,10 +40,16 @@ export function registerBackend(name: string, factory: BackendFactory, priority 
 
 /** Shuts a backend down and forgets it. Its tensors move to the host, and from there to the next backend. */
 export function removeBackend(name: string): void {
-  const { instance, table } = registration(name);
+  const entry = registration(name);
   registrations.delete(name);
-  if (active?.name === name) active = undefined;
+  shutDown(entry);
+}
+
+function shutDown(entry: Registration): void {
+  const { instance, table } = entry;
+  if (active === entry) active = undefined;
   if (!instance) return;
+  entry.instance = undefined;
   Storage.evacuate(instance);
   try {
     if (table.live) for (const kernel of table.kernels.values()) kernel.disposeFunc?.(instance);
@@ -73,14 +79,21 @@ export async function setBackend(name: string): Promise<boolean> {
   return true;
 }
 
-/** Resolves once a backend is active: the one that was set, or else the best one that starts. */
+/**
+ * Resolves once a backend is active: the one that was set, or else the best one that starts. A GPU that a
+ * CPU plays comes last.
+ */
 export async function ready(): Promise<void> {
   for (const { starting } of registrations.values()) if (starting) await starting;
+  if (active?.instance.isLost) shutDown(active);
   const isOpen = (): boolean => !active || isStandIn;
-  for (const entry of byPriority()) {
-    if (isOpen() && (await start(entry)) && isOpen()) {
-      isStandIn = false;
-      activate(entry);
+  for (const takesSoftware of [false, true]) {
+    for (const entry of byPriority()) {
+      if (takesSoftware && !entry.instance) continue;
+      if (isOpen() && (await start(entry)) && isOpen() && (takesSoftware || !entry.instance?.isSoftware)) {
+        isStandIn = false;
+        activate(entry);
+      }
     }
   }
   if (!active) throw noBackendError();
@@ -137,7 +150,10 @@ export function activeRegistration(): StartedBackend {
 
 /** Without an `await`, the best backend is the best one that starts synchronously. */
 function activateBestAtOnce(): StartedBackend {
-  const entry = byPriority().find((candidate) => start(candidate) === true);
+  const candidates = byPriority();
+  const entry =
+    candidates.find((candidate) => start(candidate) === true && !candidate.instance?.isSoftware) ??
+    candidates.find(({ instance }) => instance);
   if (!entry) throw noBackendError();
   isStandIn = true;
   return activate(entry);
@@ -155,6 +171,7 @@ function byPriority(): Registration[] {
 }
 
 function start(entry: Registration): boolean | Promise<boolean> {
+  if (entry.instance?.isLost) shutDown(entry);
   if (entry.instance) return true;
   if (entry.starting) return entry.starting;
   const failed = (error: unknown): boolean => {

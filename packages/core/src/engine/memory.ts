@@ -18,6 +18,14 @@ export interface MemoryInfo {
   reasons?: string[];
   /** On the CPU backend, the size of its WebAssembly memory. */
   heapBytes?: number;
+  /** On a GPU, the device memory that tensors use. */
+  numBytesInGPU?: number;
+  /** On a GPU, all the device memory that the backend holds, with what waits for reuse. */
+  numBytesInGPUAllocated?: number;
+  /** On a GPU, how many kernels it has launched since it started. */
+  numDispatches?: number;
+  /** On a GPU, how many shaders it has compiled since it started. */
+  numShaders?: number;
 }
 
 /**

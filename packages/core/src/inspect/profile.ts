@@ -1,3 +1,4 @@
+import { activeBackend } from '../engine/backend-registry';
 import { describeValue } from '../engine/errors';
 import { observe, type Observer } from '../engine/hooks';
 import { isThenable } from '../engine/memory';
@@ -72,8 +73,12 @@ export async function profile<T>(f: () => T): Promise<ProfileInfo<Awaited<T>>> {
     },
     kernel(name, inputs, run) {
       const { numBytes, numTensors } = usage;
+      // A GPU runs behind the host, so it is waited for on both sides of the kernel.
+      const backend = activeBackend();
+      backend.finishSync?.();
       const began = performance.now();
       const outputs = run();
+      backend.finishSync?.();
       kernels.push({
         name,
         kernelTimeMs: performance.now() - began,

@@ -112,7 +112,8 @@ export class Storage {
   readSync(): StoredValues {
     if (this.planes) return interleave(this.planes.map((plane) => plane.dataSync()));
     if (this.hostValues) return this.hostValues.slice();
-    if (!this.backend) throw new Error('The values of this tensor were lost when its backend was removed.');
+    if (!this.backend)
+      throw new Error('The values of this tensor were lost with the device or the backend that held them.');
     if (!this.backend.readSync) throw new Error('The backend of this tensor has no readSync method.');
     return this.backend.readSync(this.dataId);
   }

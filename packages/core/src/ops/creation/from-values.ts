@@ -1,8 +1,10 @@
+import { activeRegistration } from '../../engine/backend-registry';
 import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type DataType, type DeviceDataType, isDataType } from '../../tensor/dtype';
+import { type GPUInput, isGPUInput } from '../../tensor/gpu-data';
 import { flatten, inferDataType, inferShape } from '../../tensor/host-data';
-import { checkTensorLike, fromValues } from '../../tensor/make';
+import { adopt, checkTensorLike, fromValues } from '../../tensor/make';
 import type { Rank, ScalarLike, ShapeMap, TensorLike } from '../../tensor/rank';
 import { checkShape, type Shape, sizeFromShape } from '../../tensor/shape';
 import { type Scalar, Tensor } from '../../tensor/tensor';
@@ -38,14 +40,28 @@ function build(values: TensorLike, shape?: Shape | null, dtype?: DataType | null
   return fromValues(flatten(values, nesting, stored), shape ?? nesting, stored);
 }
 
+function fromGPU(data: GPUInput, shape?: Shape | null, dtype: DataType = 'float32'): Tensor {
+  const { name, instance } = activeRegistration();
+  if (!shape) fail('a tensor from a GPU buffer or a texture needs its shape');
+  checkShape(shape);
+  if (dtype !== 'float32' && dtype !== 'int32') fail(`values on a GPU are float32 or int32, not ${dtype}`);
+  if (!instance.fromGPU) fail(`values must be a value or an array on '${name}', which takes no GPU objects`);
+  return adopt({ dataId: instance.fromGPU(data, shape, dtype), shape, dtype });
+}
+
 /**
- * A tensor with a copy of the given values, which may be flat if the shape is given.
+ * A tensor with a copy of the given values, which may be flat if the shape is given. On WebGPU they may be
+ * `{buffer}`, and on WebGL `{texture, height, width, channels}`.
  * @example tensor([1, 2, 3, 4], [2, 2]).print(); // [[1, 2], [3, 4]]
  */
 export const tensor = publicOp(
   'tensor',
-  <R extends Rank>(values: TensorLike, shape?: Readonly<ShapeMap[R]> | null, dtype?: DataType): Tensor<R> =>
-    build(values, shape, dtype) as Tensor<R>,
+  <R extends Rank>(
+    values: TensorLike | GPUInput,
+    shape?: Readonly<ShapeMap[R]> | null,
+    dtype?: DataType,
+  ): Tensor<R> =>
+    (isGPUInput(values) ? fromGPU(values, shape, dtype) : build(values, shape, dtype)) as Tensor<R>,
 );
 
 /**

@@ -1,0 +1,19 @@
+import { activeBackend } from '../engine/backend-registry';
+import { describeValue, fail } from '../engine/errors';
+import { dispose, isThenable } from '../engine/memory';
+import { scoped, tensorsIn } from '../engine/scope';
+import { nextTensorId } from '../tensor/tensor';
+
+/**
+ * Runs a function once, so that the shaders that it needs are compiled, in parallel and without blocking, before
+ * the first call that counts. The tensors that it makes and returns are disposed.
+ * @example await precompile(() => softmax(zeros([1, 10])));
+ */
+export async function precompile(body: () => unknown): Promise<void> {
+  if (typeof body !== 'function') fail(`precompile: expected a function, but found ${describeValue(body)}`);
+  const firstId = nextTensorId();
+  const returned = scoped(body);
+  const results = [...tensorsIn(isThenable(returned) ? await returned : returned)];
+  dispose(results.filter(({ id, kept }) => id >= firstId && !kept));
+  await activeBackend().finish?.();
+}

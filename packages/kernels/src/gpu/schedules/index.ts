@@ -1,0 +1,3 @@
+import type { Schedules } from '../../schedules';
+
+export const workgroupSchedules: Partial<Schedules> = {};
