@@ -5,3 +5,6 @@ export type { GraphDef, NodeDef } from './tensorflow/graph-def';
 export { OperationMapper } from './tensorflow/operation-mapper';
 export type { MappedGraph, MappedNode } from './tensorflow/operation-mapper';
 export { opCategories } from './tensorflow/ops';
+export { decodeNpy, encodeNpy } from './tensor-files/npy';
+export { decodeSafetensors, encodeSafetensors } from './tensor-files/safetensors';
+export type { Safetensors } from './tensor-files/safetensors';
