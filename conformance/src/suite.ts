@@ -17,12 +17,23 @@ export interface ConformanceOptions {
   runs?: number;
   /** Addresses, or their beginnings, of cases that may fail: for a backend under construction. */
   expectedFailures?: readonly string[];
+  /** `[2, 3]` keeps the second of three shares of the ops. An op's cases stay together, as they share kernels. */
+  shard?: readonly [index: number, count: number];
+}
+
+function shareOf(cases: Case[], [index, count]: readonly [number, number]): Case[] {
+  if (!Number.isSafeInteger(index) || !Number.isSafeInteger(count) || index < 1 || index > count)
+    throw new Error(`shard must be one of 1/N to N/N, but is ${index}/${count}.`);
+  const ops = [...new Set(cases.map(({ op }) => op))];
+  const kept = new Set(ops.filter((_, i) => i % count === index - 1));
+  return cases.filter(({ op }) => kept.has(op));
 }
 
 export function selectCases({
   only = '',
   seed = DEFAULT_SEED,
   runs = DEFAULT_RUNS,
+  shard = [1, 1],
 }: ConformanceOptions): Case[] {
   if (!Number.isSafeInteger(seed)) throw new Error(`seed must be a whole number, but is ${seed}.`);
   if (!Number.isSafeInteger(runs) || runs < 1)
@@ -32,7 +43,7 @@ export function selectCases({
     prefixes.some((prefix) => op.startsWith(prefix) || prefix.startsWith(op));
   const cases = [...specs.filter(mayMatch).flatMap(casesOf), ...contractCases];
   const selected = cases.filter(({ address }) => prefixes.some((prefix) => address.startsWith(prefix)));
-  if (selected.length > 0) return selected;
+  if (selected.length > 0) return shareOf(selected, shard);
   throw new Error(
     `No case's address starts with '${prefixes.join("' or '")}'. One looks like 'matMul/values/float32'.`,
   );

@@ -13,33 +13,57 @@ const env = {
   PATH: [path.join(root, 'node_modules', '.bin'), process.env.PATH].join(path.delimiter),
 };
 
-/** Runs a command in the repository's root, and ends this process if it fails. */
-export function run(command, args, { quiet = false } = {}) {
+/** Runs a command in the repository's root. If it fails, gives its exit status and what it left unsaid. */
+export function attempt(command, args, { quiet = false, env: extra } = {}) {
   const { status, error, stdout, stderr } = spawnSync(command, args, {
     cwd: root,
-    env,
+    env: { ...env, ...extra },
     stdio: quiet ? 'pipe' : 'inherit',
     encoding: 'utf8',
+    maxBuffer: Infinity,
     // npm and the tools that it links are batch files on Windows.
     shell: process.platform === 'win32' && command !== process.execPath,
   });
-  if (status === 0) return;
-  if (error) console.error(`Could not run ${command}: ${error.message}`);
-  else if (quiet) console.error(stdout + stderr);
-  process.exit(status ?? 1);
+  if (status === 0) return undefined;
+  const output = error ? `Could not run ${command}: ${error.message}` : quiet ? stdout + stderr : '';
+  return { status: status ?? 1, output };
+}
+
+/** Runs a command in the repository's root, and ends this process if it fails. */
+export function run(command, args, options) {
+  const failure = attempt(command, args, options);
+  if (!failure) return;
+  if (failure.output) console.error(failure.output);
+  process.exit(failure.status);
+}
+
+const modules = path.join(root, 'node_modules');
+const stamp = path.join(modules, '.isotensor-lock');
+const readLock = () => readFileSync(path.join(root, 'package-lock.json'), 'utf8');
+const digest = (text) => createHash('sha256').update(text).digest('hex');
+
+/** Whether npm's own record of what it installed has all that the lock file asks for, as after `npm ci`. */
+function npmInstalled(lock) {
+  const record = path.join(modules, '.package-lock.json');
+  if (!existsSync(record)) return false;
+  const { packages: present } = JSON.parse(readFileSync(record, 'utf8'));
+  return Object.entries(JSON.parse(lock).packages).every(([folder, { version, optional }]) =>
+    present[folder] ? present[folder].version === version : folder === '' || optional,
+  );
+}
+
+export function isInstalled() {
+  const lock = readLock();
+  return (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest(lock)) || npmInstalled(lock);
 }
 
 /** Installs the dependencies, unless this lock file has been installed already. */
 export function install() {
-  const stamp = path.join(root, 'node_modules', '.isotensor-lock');
-  const lock = createHash('sha256')
-    .update(readFileSync(path.join(root, 'package-lock.json')))
-    .digest('hex');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
+  if (isInstalled()) return;
   console.error('Installing dependencies…');
-  const command = existsSync(path.dirname(stamp)) ? ['install', '--no-save'] : ['ci'];
+  const command = existsSync(modules) ? ['install', '--no-save'] : ['ci'];
   run('npm', [...command, '--include=dev', '--no-audit', '--no-fund'], { quiet: true });
-  writeFileSync(stamp, lock);
+  writeFileSync(stamp, digest(readLock()));
 }
 
 /** Builds the given Nx targets of every package. Nx skips what has not changed. */

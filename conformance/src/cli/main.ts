@@ -7,7 +7,7 @@ import { renderHtml } from '../report/html';
 import { renderMarkdown } from '../report/markdown';
 import { renderText, replayOf } from '../report/text';
 import { runConformance } from '../run';
-import type { Report } from '../run';
+import type { Report, RunOptions } from '../run';
 import { DEFAULT_SEED, selectCases } from '../suite';
 import { loadSubject, readExpectedFailures, readReports } from './files';
 import { progressOn } from './progress';
@@ -17,6 +17,8 @@ export interface Launcher {
   command?: string;
   /** Registers the backend that an argument stands for, and gives its name. */
   load?: (subject: string) => Promise<string>;
+  /** Runs the suite on that backend, where that is not to happen in this process. */
+  run?: (backend: string, options: RunOptions) => Promise<Report>;
 }
 
 const usage = (command: string): string => `Usage: ${command} SUBJECT.mjs… [options]
@@ -29,6 +31,7 @@ that --json wrote may stand in for a subject, to put its results in one table.
   --seed N|random   the same seed gives the same inputs (default ${DEFAULT_SEED})
   --runs N          inputs in each "values" case; the other kinds keep in
                     proportion (default ${DEFAULT_RUNS})
+  --shard I/N       only the Ith of N shares of the ops
   --expected FILE   addresses, or their beginnings, of cases that may fail:
                     one on each line, with # before a comment
   --json            print the report as JSON (a list, for several subjects)
@@ -43,6 +46,7 @@ const OPTIONS = {
   only: { type: 'string', multiple: true },
   seed: { type: 'string' },
   runs: { type: 'string' },
+  shard: { type: 'string' },
   expected: { type: 'string' },
   json: { type: 'boolean' },
   html: { type: 'string' },
@@ -57,6 +61,13 @@ function wholeNumber(flag: string, text: string | undefined): number | undefined
   return Number(text);
 }
 
+function shardOf(text: string | undefined): [number, number] | undefined {
+  if (text === undefined) return undefined;
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (!index) throw new Error(`--shard takes a share such as 1/4, not '${text}'.`);
+  return [Number(index), Number(count)];
+}
+
 function quote(argument: string): string {
   return /^[\w./:=@-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
 }
@@ -66,12 +77,13 @@ function print(text: string): Promise<unknown> {
   return new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
 }
 
-async function run(argv: string[], { command, load }: Required<Launcher>): Promise<boolean> {
+async function execute(argv: string[], { command, load, run }: Required<Launcher>): Promise<boolean> {
   const { values: flags, positionals } = parseArgs({ args: argv, options: OPTIONS, allowPositionals: true });
   const options = {
     only: flags.only,
     seed: flags.seed === 'random' ? Math.floor(Math.random() * 2 ** 31) : wholeNumber('seed', flags.seed),
     runs: wholeNumber('runs', flags.runs),
+    shard: shardOf(flags.shard),
     expectedFailures: flags.expected === undefined ? [] : readExpectedFailures(flags.expected),
   };
   if (flags.help || flags.list) {
@@ -98,7 +110,7 @@ async function run(argv: string[], { command, load }: Required<Launcher>): Promi
       continue;
     }
     const backend = await load(subject);
-    const report = await runConformance(backend, {
+    const report = await run(backend, {
       ...options,
       onProgress: progressOn(process.stderr, backend),
     });
@@ -119,9 +131,8 @@ async function run(argv: string[], { command, load }: Required<Launcher>): Promi
 /** Runs the `isotensor-conformance` command on its arguments, and gives its exit status. */
 export async function main(argv: string[], launcher: Launcher = {}): Promise<number> {
   try {
-    return (await run(argv, { command: 'npx isotensor-conformance', load: loadSubject, ...launcher }))
-      ? 0
-      : 1;
+    const defaults = { command: 'npx isotensor-conformance', load: loadSubject, run: runConformance };
+    return (await execute(argv, { ...defaults, ...launcher })) ? 0 : 1;
   } catch (error) {
     console.error(`isotensor-conformance: ${messageOf(error)}`);
     return 2;
