@@ -9,5 +9,5 @@ if (!command || command === '--help' || command === '-h') {
   );
   process.exit(command ? 0 : 2);
 }
-prepareGpus();
-await runWithSoftwareGpus(command, args);
+const lacking = prepareGpus();
+await runWithSoftwareGpus(command, args, { env: { ISOTENSOR_NOT_SET_UP: lacking.join() } });
