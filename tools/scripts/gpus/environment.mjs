@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants, tmpdir } from 'node:os';
+import { bundleStandIn } from './stand-in.mjs';
 import { findProgram, findSwiftShader } from './system.mjs';
 
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
@@ -31,6 +32,7 @@ function variables(display) {
   const driver = findSwiftShader();
   return {
     ISOTENSOR_SOFTWARE_GPU: display?.name ?? '',
+    ISOTENSOR_CUDA_DRIVER: process.env.ISOTENSOR_CUDA_DRIVER ?? bundleStandIn(),
     ...(display && { DISPLAY: display.name, LIBGL_ALWAYS_SOFTWARE: '1' }),
     // The Vulkan loader's old and new names for one setting.
     ...(driver && { VK_ICD_FILENAMES: driver, VK_DRIVER_FILES: driver }),
