@@ -1,7 +1,6 @@
-import { openOnDisk } from './files/disk';
+import { placeOnDisk } from './files/disk';
 import { localFiles } from './files/open';
 
-localFiles.open = openOnDisk;
+localFiles.locate = placeOnDisk;
 
 export * from './index';
-export { loadNpy, loadSafetensors, saveNpy, saveSafetensors } from './tensor-files/on-disk';

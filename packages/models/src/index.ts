@@ -1,3 +1,5 @@
+export type { ModelSource } from './files/open';
+export type { LoadProgress } from './files/progress';
 export { loadModel } from './load-model';
 export type { LoadOptions } from './load-model';
 export type { Model, ModelTensorInfo } from './model';

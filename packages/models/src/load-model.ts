@@ -1,36 +1,54 @@
 import { ready } from '@isotensor/core';
-import type { ReadOptions } from './files/model-files';
-import { openFiles } from './files/open';
+import { ModelFiles, type ReadOptions } from './files/model-files';
+import { locate, type ModelSource } from './files/open';
+import { checkOptions, formatOf, readMainFile } from './find-format';
+import type { Format, FormatOptions } from './format';
 import { Model } from './model';
-import { readGraphModel } from './tfjs/graph-model';
+import { checkRepeats, type ModelData } from './model-data';
 
-export interface LoadOptions extends ReadOptions {
-  /** Which of the model's signatures to use. A TensorFlow.js model has only `serving_default`. */
-  readonly signature?: string;
+export interface LoadOptions extends ReadOptions, FormatOptions {}
+
+/** Reads a model and hands it to `use`. Every error on the way gets the name of the caller and of the file. */
+async function withModel<Result>(
+  caller: string,
+  source: ModelSource,
+  options: LoadOptions,
+  use: (data: ModelData, format: Format) => Promise<Result> | Result,
+): Promise<Result> {
+  let files: ModelFiles | undefined;
+  try {
+    options.signal?.throwIfAborted();
+    files = new ModelFiles(await locate(source, options), options);
+    const main = await readMainFile(files);
+    const format = formatOf(main, files.mainName);
+    checkOptions(format, options);
+    const data = await format.read(main, files, options);
+    files.finish();
+    options.signal?.throwIfAborted();
+    return await use(data, format);
+  } catch (cause) {
+    options.signal?.throwIfAborted();
+    const message = (cause as Error | undefined)?.message ?? cause;
+    throw new Error(`${caller}: ${files ? `${files.name}: ` : ''}${message}`, { cause });
+  } finally {
+    files?.close();
+  }
 }
 
 /**
- * Loads a TensorFlow.js graph model.
- * @param source its model.json or the folder of that, as a path or a URL.
+ * Loads a TensorFlow.js graph model, a SavedModel, a frozen GraphDef or a PaddlePaddle inference model.
+ * The format is told from the content.
+ * @param source the model's main file or its folder, as a path or a URL; or its bytes; or its files by name.
  * @example
  * const model = await loadModel('detector/model.json');
  * const { boxes } = await model.run({ image });
  * model.dispose();
  */
-export async function loadModel(source: string | URL, options: LoadOptions = {}): Promise<Model> {
-  if (source === '' || (typeof source !== 'string' && typeof source?.href !== 'string')) {
-    throw new Error('loadModel: expected the path or URL of a model');
-  }
-  let name = String(source);
-  try {
-    const files = await openFiles(name, options);
-    name = files.name;
-    const data = await readGraphModel(files, options.signature);
+export async function loadModel(source: ModelSource, options: LoadOptions = {}): Promise<Model> {
+  return withModel('loadModel', source, options, async (data) => {
+    checkRepeats(data.weights);
     await ready();
     options.signal?.throwIfAborted();
     return new Model(data);
-  } catch (cause) {
-    options.signal?.throwIfAborted();
-    throw new Error(`loadModel: ${name}: ${(cause as Error).message}`, { cause });
-  }
+  });
 }

@@ -6,6 +6,8 @@ import type { Program } from '@isotensor/graph';
 export interface Weight {
   readonly shape: readonly number[];
   readonly dtype: DataType;
+  /** How many of its elements the file does not hold, since they repeat another. */
+  readonly repeats?: number;
   /** Complex numbers alternate their parts. Strings are their bytes. */
   values(): TypedArray | Uint8Array[];
 }
@@ -59,4 +61,19 @@ export function checkedSize(shape: unknown): number {
     if (size <= MAX_SIZE) return size;
   }
   throw new Error(`no tensor can have the shape ${JSON.stringify(shape)?.slice(0, 200)}`);
+}
+
+/** A few bytes of a file can ask for this many copies of values, in all, and no more. */
+const MAX_REPEATS = 2 ** 26;
+
+export function checkRepeats(weights: ModelData['weights']): void {
+  let total = 0;
+  for (const [name, { shape, repeats = 0 }] of weights) {
+    total += repeats;
+    if (total <= MAX_REPEATS) continue;
+    throw new Error(
+      `the constant '${name.replace(/:0$/, '')}': the file cannot back its shape [${shape}]. ` +
+        `A model's constants may repeat values ${MAX_REPEATS} times in all.`,
+    );
+  }
 }

@@ -60,6 +60,21 @@ export const STORED_TYPES = {
     bytes: 8,
     decode: (buffer) => Int32Array.from(new BigInt64Array(buffer), clampToInt32),
   },
+  uint32: {
+    dtype: 'int32',
+    bytes: 4,
+    decode: (buffer) => Int32Array.from(new Uint32Array(buffer), clampToInt32),
+  },
+  uint64: {
+    dtype: 'int32',
+    bytes: 8,
+    decode: (buffer) => Int32Array.from(new BigUint64Array(buffer), clampToInt32),
+  },
+  complex128: {
+    dtype: 'complex64',
+    bytes: 16,
+    decode: (buffer) => new Float32Array(new Float64Array(buffer)),
+  },
   bool: {
     dtype: 'bool',
     bytes: 1,

@@ -1,9 +1,7 @@
 import { type DescMessage, type FileRegistry, fromBinary } from '@bufbuild/protobuf';
 import { fromText } from '@bufbuild/protobuf/txtpb';
+import { checkWire, MAX_NESTING, TooLarge } from './check-wire';
 import { buildRegistry, type EnumTable, type FieldDescription, type MessageTable } from './descriptors';
-
-/** How deep messages may lie within each other. It is the limit of Google's own parsers. */
-const MAX_NESTING = 100;
 
 interface Builtins {
   bool: boolean;
@@ -37,6 +35,7 @@ function explained<T>(what: string, read: () => unknown): T {
   try {
     return read() as T;
   } catch (cause) {
+    if (cause instanceof TooLarge) throw cause;
     const { message } = cause as Error;
     const reason = /EOF|bounds|end of input|unterminated/.test(message)
       ? 'it ends in the middle of a value'
@@ -63,7 +62,10 @@ export class Messages<const Table extends MessageTable> {
   /** Reads the binary format. Fields of bytes are views of `bytes`. */
   decode<Name extends keyof Table & string>(name: Name, bytes: Uint8Array): Decoded<Table, Name> {
     const [schema, options] = [this.schema(name), { readUnknownFields: false, recursionLimit: MAX_NESTING }];
-    return explained(name, () => fromBinary(schema, bytes, options));
+    return explained(name, () => {
+      checkWire(schema, bytes);
+      return fromBinary(schema, bytes, options);
+    });
   }
 
   /** Reads the text format. */

@@ -19,7 +19,10 @@ const TYPES: readonly (readonly [string, number, TensorFlowType])[] = [
   ['BOOL', 10, 'bool'],
   ['BFLOAT16', 14, 'bfloat16'],
   ['UINT16', 17, 'uint16'],
+  ['COMPLEX128', 18, 'complex128'],
   ['HALF', 19, 'float16'],
+  ['UINT32', 22, 'uint32'],
+  ['UINT64', 23, 'uint64'],
 ];
 
 export function toType(value: unknown): TensorFlowType | undefined {

@@ -10,6 +10,7 @@ export interface NodeDef {
 
 export interface GraphDef {
   readonly node?: readonly NodeDef[] | null;
+  readonly library?: unknown;
   readonly versions?: unknown;
 }
 

@@ -1,6 +1,6 @@
 import type { OpDesc } from '@isotensor/graph';
 import type { ModelData, Weight } from '../model-data';
-import { field, type GraphDef, parseReference, variableOf } from './graph-def';
+import { field, parseReference, variableOf } from './graph-def';
 import { inlineTensor } from './inline-tensor';
 import { lowerWithLoops } from './loops';
 import { awaitedBy, lowerNode, type Surroundings } from './lower-node';
@@ -8,6 +8,7 @@ import { orderNodes } from './node-order';
 import { type MappedNode, OperationMapper } from './operation-mapper';
 import { opCategories } from './ops';
 import { findPorts } from './signature';
+import type { StoredGraph } from './stored-graph';
 
 /** Larger constants are data, and not the settings of an op. */
 const MAX_FOLDED_SIZE = 4096;
@@ -83,22 +84,14 @@ class Lowering implements Surroundings {
   }
 }
 
-/**
- * Lowers a TensorFlow graph into a program.
- * @param stored the values of the constants that do not hold their own, by node.
- * @param signature a SignatureDef, if there is one.
- */
-export function importGraph(
-  graphDef: GraphDef,
-  stored: ReadonlyMap<string, Weight>,
-  signature?: unknown,
-): ModelData {
+/** Lowers a TensorFlow graph into a program. */
+export function importGraph({ graphDef, weights: stored, signature, initializers }: StoredGraph): ModelData {
   const graph = OperationMapper.Instance.transformGraph(graphDef);
   const ordered = orderNodes(graph.nodes);
   if (ordered.length === 0) throw new Error('the graph has no nodes');
   const lowering = new Lowering(ordered, stored);
   const ops = lowerWithLoops(ordered, (node) => lowering.lower(node));
-  const { inputs, outputs } = findPorts(graphDef, graph, signature);
+  const { inputs, outputs } = findPorts(graphDef, graph, signature, initializers);
   const program = {
     inputs: inputs.map((port) => port.variable),
     ops,

@@ -1,10 +1,8 @@
+import type { TypedArray } from '@isotensor/core';
 import { checkedSize, type Weight } from '../model-data';
-import { clampToInt32, decodeNumbers, STORED_TYPES } from '../stored-numbers';
+import { clampToInt32, decodeNumbers, STORED_TYPES, type StoredType } from '../stored-numbers';
 import { each, toBytes, toNumber, toShape, toType } from './attribute-values';
 import { field, listField } from './graph-def';
-
-/** A few bytes of a file can ask for this many copies of a value, and no more. */
-const MAX_REPEATS = 2 ** 26;
 
 const LIST_OF: Record<string, string | undefined> = {
   float32: 'floatVal',
@@ -12,27 +10,34 @@ const LIST_OF: Record<string, string | undefined> = {
   float16: 'halfVal',
   bfloat16: 'halfVal',
   int64: 'int64Val',
+  uint32: 'uint32Val',
+  uint64: 'uint64Val',
   bool: 'boolVal',
   complex64: 'scomplexVal',
+  complex128: 'dcomplexVal',
   string: 'stringVal',
 };
 
-/** The last of the listed elements stands for all that follow. */
-function repeatLast<T>(listed: readonly T[] | undefined, size: number, width = 1): () => T[] {
-  const count = size * width;
-  if (
-    !listed ||
-    listed.length > count ||
-    listed.length % width !== 0 ||
-    count - listed.length > MAX_REPEATS
-  ) {
-    throw new Error(`its values do not fit its ${size} elements`);
-  }
-  return () =>
-    Array.from({ length: count }, (_, i) => listed[i] ?? listed[listed.length - width + (i % width)]);
+/** How many of `size` elements are not listed. */
+function repeatsOf(listed: readonly unknown[] | undefined, size: number, width = 1): number {
+  if (listed && listed.length <= size * width && listed.length % width === 0)
+    return size - listed.length / width;
+  throw new Error(`its values do not fit its ${size} elements`);
 }
 
-/** The value that a TensorProto holds itself. A converter takes the values out, and leaves `undefined`. */
+/** The last of the listed elements stands for all that follow, and without one they are zero. */
+function fromList(type: StoredType, listed: readonly number[], size: number, width: number): TypedArray {
+  const { dtype } = STORED_TYPES[type];
+  const isHalf = LIST_OF[type] === 'halfVal';
+  const Values = dtype === 'int32' ? Int32Array : dtype === 'bool' ? Uint8Array : Float32Array;
+  const values = new Values(size * width);
+  if (isHalf) values.set(decodeNumbers(type, new Uint8Array(Uint16Array.from(listed).buffer)));
+  else values.set(dtype === 'int32' ? listed.map(clampToInt32) : listed);
+  for (let i = listed.length || values.length; i < values.length; i++) values[i] = values[i - width];
+  return values;
+}
+
+/** The value that a TensorProto holds itself. A converter takes the values out of its JSON, which gives `undefined`. */
 export function inlineTensor(proto: unknown): Weight | undefined {
   const type = toType(field(proto, 'dtype'));
   const shape = toShape(field(proto, 'tensorShape') ?? {}) as number[];
@@ -40,22 +45,25 @@ export function inlineTensor(proto: unknown): Weight | undefined {
   const size = checkedSize(shape);
   const content = toBytes(field(proto, 'tensorContent'));
   const listed = listField(proto, LIST_OF[type] ?? 'intVal');
-  if (size > 0 && !content?.length && listed.length === 0) return undefined;
-  if (type === 'string') return { shape, dtype: type, values: repeatLast(each(listed, toBytes), size) };
+  const isFromJson = field(proto, '$typeName') === undefined;
+  if (size > 0 && !content?.length && listed.length === 0 && isFromJson) return undefined;
 
+  if (type === 'string') {
+    if (content?.length) throw new Error('its strings are packed, which is not supported');
+    const texts = each(listed, toBytes) as Uint8Array[];
+    const [repeats, last] = [repeatsOf(texts, size), texts.at(-1) ?? new Uint8Array()];
+    return { shape, dtype: type, repeats, values: () => texts.concat(new Array(repeats).fill(last)) };
+  }
   const { dtype, bytes } = STORED_TYPES[type];
   if (content?.length) {
     if (content.length !== size * bytes)
       throw new Error(`its ${content.length} bytes do not fit shape [${shape}]`);
     return { shape, dtype, values: () => decodeNumbers(type, content) };
   }
-  const numbers = each(listed, (item) => (typeof item === 'boolean' ? Number(item) : toNumber(item)));
-  const all = repeatLast(numbers, size, type === 'complex64' ? 2 : 1);
-  const values: Weight['values'] = () => {
-    if (LIST_OF[type] === 'halfVal')
-      return decodeNumbers(type, new Uint8Array(Uint16Array.from(all()).buffer));
-    if (dtype === 'int32') return Int32Array.from(all(), clampToInt32);
-    return dtype === 'bool' ? Uint8Array.from(all()) : Float32Array.from(all());
-  };
-  return { shape, dtype, values };
+  const numbers = each(listed, (item) =>
+    typeof item === 'boolean' ? Number(item) : toNumber(item),
+  ) as number[];
+  const width = dtype === 'complex64' ? 2 : 1;
+  const repeats = repeatsOf(numbers, size, width);
+  return { shape, dtype, repeats, values: () => fromList(type, numbers, size, width) };
 }

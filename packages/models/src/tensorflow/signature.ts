@@ -8,7 +8,7 @@ import type { MappedGraph, MappedNode } from './operation-mapper';
 const LAST_VERSION_WITHOUT_SCALAR_SHAPES = 21;
 
 /** Nodes whose result is of no use to anybody, though no other node reads it. */
-const NOT_OUTPUTS = ['const', 'placeholder', 'noOp', 'assert'];
+const NOT_OUTPUTS = /^(Const|Placeholder|NoOp|Assert|InitializeTable\w*|LookupTableImport(V2)?)$/;
 
 function declared(
   signature: unknown,
@@ -45,26 +45,45 @@ function asPlaceholderSays(port: Port, { op, params }: MappedNode, hasScalarShap
   };
 }
 
+/** The nodes that `from` depend on, themselves included, without looking behind those that are `fed`. */
+function needs(from: readonly MappedNode[], fed: ReadonlySet<MappedNode>): Set<MappedNode> {
+  const found = new Set(from);
+  // The set grows while it is walked.
+  for (const node of found) if (!fed.has(node)) for (const input of node.inputs) found.add(input);
+  return found;
+}
+
+/** The nodes that nothing reads. */
+function guessOutputs({ outputs }: MappedGraph, initializers: ReadonlySet<string>): [Port, MappedNode][] {
+  const ends = outputs.filter(({ name }) => !initializers.has(name));
+  const computed = ends.filter(({ source }) => !NOT_OUTPUTS.test(source.op));
+  return (computed.length > 0 ? computed : ends).map((node) => [portOf(node), node]);
+}
+
 /** The inputs and outputs that a SignatureDef names, or else those that the graph's form suggests. */
 export function findPorts(
   graphDef: GraphDef,
   graph: MappedGraph,
   signature: unknown,
+  initializers: readonly string[] = [],
 ): Record<'inputs' | 'outputs', Port[]> {
   const hasScalarShapes =
     (toNumber(field(graphDef.versions, 'producer')) ?? 0) > LAST_VERSION_WITHOUT_SCALAR_SHAPES;
+  const namedOutputs = declared(signature, 'outputs', graph);
+  const outputs = namedOutputs.length > 0 ? namedOutputs : guessOutputs(graph, new Set(initializers));
   const named = declared(signature, 'inputs', graph).filter(([, node]) => node.op !== 'const');
   const covered = new Set(named.map(([, node]) => node));
-  const isRead = (node: MappedNode): boolean =>
-    node.children.some(({ reads }) => reads.some((read) => read.node === node.name));
+  // A SavedModel has placeholders for its other signatures and for its saver too.
+  const needed = needs(
+    outputs.map(([, node]) => node),
+    covered,
+  );
+  const isUndeclared = named.length + namedOutputs.length === 0;
   const others = graph.placeholders.filter(
-    (node) => !covered.has(node) && (named.length === 0 || isRead(node)),
+    (node) => !covered.has(node) && (isUndeclared || needed.has(node)),
   );
   const inputs = [...named, ...others.map((node) => [portOf(node), node] as const)].map(([port, node]) =>
     asPlaceholderSays(port, node, hasScalarShapes),
   );
-  const outputs = declared(signature, 'outputs', graph).map(([port]) => port);
-  if (outputs.length > 0) return { inputs, outputs };
-  const computed = graph.outputs.filter(({ op }) => !NOT_OUTPUTS.includes(op));
-  return { inputs, outputs: (computed.length > 0 ? computed : graph.outputs).map(portOf) };
+  return { inputs, outputs: outputs.map(([port]) => port) };
 }

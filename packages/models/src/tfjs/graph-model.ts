@@ -1,20 +1,11 @@
-import type { ModelFiles } from '../files/model-files';
-import { refuseStandIn } from '../files/stand-ins';
-import type { ModelData } from '../model-data';
+import { decodeText, textAtStart } from '../files/text';
+import type { Format } from '../format';
 import { field, type GraphDef } from '../tensorflow/graph-def';
-import { importGraph } from '../tensorflow/import-graph';
+import { importStored } from '../tensorflow/import-stored';
+import { withInitializer } from './initializer';
 import { readWeights } from './shards';
 
-/** Windows tools save text as UTF-16, with a byte order mark. */
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-}
-
-function parseJson(bytes: Uint8Array): unknown {
-  refuseStandIn(bytes);
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
-  if (text.trim() === '') throw new Error('the file is empty');
+function parseJson(text: string): unknown {
   if (!/^\s*\{/.test(text)) throw new Error('it is not the model.json of a TensorFlow.js graph model');
   try {
     return JSON.parse(text);
@@ -31,23 +22,30 @@ function graphOf(json: unknown): GraphDef {
   const isLayers = field(topology, 'modelConfig') ?? field(topology, 'className') ?? field(json, 'className');
   if (isLayers || field(json, 'format') === 'layers-model') {
     throw new Error(
-      'it is a layers model, and only graph models can be loaded. ' +
+      'it is a layers model (Keras), and only graph models can be loaded. ' +
         'Convert it with tensorflowjs_converter --output_format=tfjs_graph_model.',
     );
   }
   throw new Error('it is not a TensorFlow.js graph model: it has no list of nodes under modelTopology');
 }
 
-/** Reads a model.json and its weight shards. */
-export async function readGraphModel(
-  files: ModelFiles,
-  signatureName = 'serving_default',
-): Promise<ModelData> {
-  const json = parseJson(await files.readMain());
-  const graph = graphOf(json);
-  if (signatureName !== 'serving_default') {
-    throw new Error(`there is no signature '${signatureName}'. This format has only 'serving_default'.`);
-  }
-  const signature = field(json, 'signature') ?? field(field(json, 'userDefinedMetadata'), 'signature');
-  return importGraph(graph, await readWeights(field(json, 'weightsManifest') ?? [], files), signature);
-}
+/** A model.json and its weight shards. */
+export const graphModel: Format = {
+  name: 'TensorFlow.js graph model',
+  mainNames: ['model.json'],
+  extensions: ['.json'],
+  options: ['inputs', 'outputs'],
+  recognizes: (start) =>
+    /^\s*\{\s*"/.test(textAtStart(start, 1024)) &&
+    /"(modelTopology|graph-model|layers-model|keras_version)"/.test(textAtStart(start)),
+  async read(main, files, options) {
+    const json = parseJson(decodeText(main));
+    const stored = {
+      graphDef: graphOf(json),
+      signature: field(json, 'signature') ?? field(field(json, 'userDefinedMetadata'), 'signature'),
+      weights: await readWeights(field(json, 'weightsManifest') ?? [], files),
+    };
+    const initializer = field(json, 'modelInitializer');
+    return importStored(withInitializer(stored, initializer, field(json, 'initializerSignature')), options);
+  },
+};

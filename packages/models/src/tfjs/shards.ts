@@ -1,19 +1,13 @@
 // The weights of a group lie back to back in its shards, which are cut at arbitrary bytes.
-import { type ModelFiles, pathInFolder } from '../files/model-files';
-import { refuseStandIn } from '../files/stand-ins';
+import type { ModelFiles } from '../files/model-files';
 import type { Weight } from '../model-data';
+import { joined } from '../tensor-files/bytes';
 import { field } from '../tensorflow/graph-def';
 import { type StoredWeight, storedWeight } from './stored-weight';
-
-const PARALLEL_READS = 8;
 
 interface Group {
   readonly paths: readonly string[];
   readonly weights: readonly StoredWeight[];
-}
-
-function inShard(path: string, cause: unknown): Error {
-  return new Error(`the weight file '${path}': ${(cause as Error).message}`, { cause });
 }
 
 function parseGroup(group: unknown): Group {
@@ -22,43 +16,6 @@ function parseGroup(group: unknown): Group {
     throw new Error('each group of weightsManifest must have a list of paths and a list of weights');
   }
   return { paths, weights: weights.map(storedWeight) };
-}
-
-async function readShards(paths: readonly string[], files: ModelFiles): Promise<Map<string, Uint8Array>> {
-  const located = new Map<string, string>();
-  for (const path of paths) {
-    try {
-      const key = pathInFolder(path).join('/');
-      if (located.has(key)) throw new Error('it is listed twice');
-      located.set(key, path);
-    } catch (error) {
-      throw inShard(path, error);
-    }
-  }
-  const shards = new Map<string, Uint8Array>();
-  const waiting = [...located].reverse();
-  const work = async (): Promise<void> => {
-    for (let next = waiting.pop(); next; next = waiting.pop()) {
-      const [key, path] = next;
-      try {
-        const bytes = await files.readBeside(key.split('/'));
-        refuseStandIn(bytes);
-        shards.set(path, bytes);
-      } catch (error) {
-        waiting.length = 0;
-        throw inShard(path, error);
-      }
-    }
-  };
-  await Promise.all(Array.from({ length: PARALLEL_READS }, work));
-  return shards;
-}
-
-function joined(parts: readonly Uint8Array[]): Uint8Array {
-  if (parts.length === 1) return parts[0];
-  const bytes = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
-  parts.reduce((offset, part) => (bytes.set(part, offset), offset + part.length), 0);
-  return bytes;
 }
 
 /** The converter makes all shards but the last of one size, which points to the one at fault. */
@@ -76,14 +33,17 @@ function suspect(paths: readonly string[], parts: readonly Uint8Array[]): string
 export async function readWeights(manifest: unknown, files: ModelFiles): Promise<Map<string, Weight>> {
   if (!Array.isArray(manifest)) throw new Error('weightsManifest must be a list');
   const groups = manifest.map(parseGroup);
-  const shards = await readShards(
-    groups.flatMap(({ paths }) => paths),
-    files,
-  );
+  // Strings do not tell their length beforehand, and count as empty.
+  const nothing = new Uint8Array();
+  const byteCount = groups
+    .flatMap((group) => group.weights)
+    .reduce((sum, { byteLength }) => sum + byteLength(nothing), 0);
+  const allPaths = groups.flatMap(({ paths }) => paths);
+  const shards = (await files.readAll(allPaths, 'weight file', byteCount)).reverse();
   const weights = new Map<string, Weight>();
   for (const { paths, weights: stored } of groups) {
-    const parts = paths.map((path) => shards.get(path) as Uint8Array);
-    const bytes = joined(parts);
+    const parts = paths.map(() => shards.pop() as Uint8Array);
+    const bytes = parts.length === 1 ? parts[0] : joined(parts);
     let offset = 0;
     for (const { name, shape, dtype, byteLength, decode } of stored) {
       const end = offset + byteLength(bytes.subarray(offset));

@@ -1,4 +1,5 @@
 import type { DataType, TypedArray } from '@isotensor/core';
+import { inContext } from '../error-context';
 import { decodeNumbers, STORED_TYPES, type StoredType } from '../stored-numbers';
 import { checkedSize } from '../model-data';
 import { field } from '../tensorflow/graph-def';
@@ -74,6 +75,6 @@ export function storedWeight(entry: unknown): StoredWeight {
         : plain(type, count);
     return { name, shape: shape as number[], ...encoding };
   } catch (cause) {
-    throw new Error(`the weight '${name}': ${(cause as Error).message}`, { cause });
+    throw inContext(`the weight '${name}'`, cause);
   }
 }

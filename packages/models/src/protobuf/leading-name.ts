@@ -1,0 +1,7 @@
+import { textAtStart } from '../files/text';
+
+/** The name of the first field of a message in the text format, if the bytes start as one. */
+export function leadingName(start: Uint8Array): string | undefined {
+  const text = textAtStart(start).replace(/#[^\n]*/g, '');
+  return /^(\w+)\s*[:{<]/.exec(text.trimStart())?.[1];
+}
