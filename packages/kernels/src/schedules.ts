@@ -58,6 +58,8 @@ export interface Problems {
   matMul: { readonly a: View; readonly b: View; readonly epilogue: Epilogue };
   conv2d: Convolution;
   depthwiseConv2d: Convolution;
+  /** The gradient of the filter of `conv2d`, from its input and the gradient of its output. */
+  conv2dFilterGradient: { readonly x: Tensor; readonly dy: Tensor; readonly window: Window };
   /** Padding counts for neither. The largest of no numbers, or of NaNs alone, is -Infinity; their mean is NaN. */
   pool2d: { readonly x: Tensor; readonly window: Window; readonly kind: 'max' | 'avg' };
   /** In the dtype of `x`. A `mean` is float32, and of bools there are only `max` and `min`. NaN passes through. */

@@ -25,7 +25,7 @@ const [REPEATED, CONTIGUOUS] = [[0], [1]];
  * scaledSum(a, [a, b], [0.5]);
  */
 export function elementwise(name: string, body: ElementwiseBody): Elementwise {
-  const variants = new Variants();
+  const variants = new Variants<KernelSource>();
 
   const trace = (launch: Launch, views: View[], numbers: readonly number[]): KernelSource =>
     launch.trace((signature, { at, dtype }) => {

@@ -1,6 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Shape, sizeFromShape } from '@isotensor/core/backend';
-import type { Value } from '../language';
+import type { KernelSource, Value } from '../language';
 import type { GivenArgs, Params, SeenArgs } from './param';
 import { Launch, type Position } from './signature';
 import { Variants } from './variants';
@@ -19,7 +19,7 @@ export function portable<P extends Params>(
   params: P,
   body: (args: SeenArgs<P>, position: Position) => Value,
 ): Portable<P> {
-  const variants = new Variants();
+  const variants = new Variants<KernelSource>();
   const entries = Object.entries(params);
   return (output, args, grid = output.shape) => {
     if (sizeFromShape(grid) !== sizeFromShape(output.shape)) {

@@ -47,11 +47,11 @@ function knownStride(stride: number | undefined): 0 | 1 | undefined {
 export class Launch {
   private readonly buffers: DataId[] = [];
   private readonly args: number[];
-  private variant: Variant;
+  private variant: Variant<KernelSource>;
 
   constructor(
     private readonly name: string,
-    private readonly variants: Variants,
+    private readonly variants: Variants<KernelSource>,
     private readonly output: TensorSpec,
     private readonly grid: Shape,
   ) {
@@ -78,7 +78,7 @@ export class Launch {
 
   /** The code of this variant, if it has been traced. */
   get source(): KernelSource | undefined {
-    return this.variant.source;
+    return this.variant.code;
   }
 
   trace(body: (signature: Signature, position: Position) => Value): KernelSource {

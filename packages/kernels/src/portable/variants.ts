@@ -1,13 +1,9 @@
-import type { KernelSource } from '../language';
-
-type Key = string | number | boolean | undefined;
-
 /** One step into a trie. Walking it finds a kernel's code without building a string. */
-export class Variant {
-  source: KernelSource | undefined = undefined;
-  private readonly children = new Map<Key, Variant>();
+export class Variant<Code> {
+  code: Code | undefined = undefined;
+  private readonly children = new Map<unknown, Variant<Code>>();
 
-  with(key: Key): Variant {
+  with(key: unknown): Variant<Code> {
     let child = this.children.get(key);
     if (!child) this.children.set(key, (child = new Variant()));
     return child;
@@ -17,12 +13,12 @@ export class Variant {
 const MAX_VARIANTS = 256;
 
 /** The traced forms of one kernel. It starts afresh when it is full. */
-export class Variants {
-  root = new Variant();
+export class Variants<Code> {
+  root = new Variant<Code>();
   private count = 0;
 
-  remember(variant: Variant, source: KernelSource): KernelSource {
+  remember(variant: Variant<Code>, code: Code): Code {
     if (++this.count > MAX_VARIANTS) [this.root, this.count] = [new Variant(), 0];
-    return (variant.source = source);
+    return (variant.code = code);
   }
 }

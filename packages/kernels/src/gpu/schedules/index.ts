@@ -1,3 +1,22 @@
 import type { Schedules } from '../../schedules';
+import { depthwiseConv2d } from './depthwise';
+import { fft } from './fft';
+import { productSchedules } from './product';
+import { reduce } from './reduce';
+import { scan } from './scan';
+import { scatter } from './scatter';
+import { softmax } from './softmax';
+import { sortIndices } from './sort';
+import { copy } from './transpose';
 
-export const workgroupSchedules: Partial<Schedules> = {};
+export const workgroupSchedules: Partial<Schedules> = {
+  ...productSchedules,
+  copy,
+  depthwiseConv2d,
+  fft,
+  reduce,
+  scan,
+  scatter,
+  softmax,
+  sortIndices,
+};

@@ -4,10 +4,10 @@ import type { KernelSource } from '../../language';
 import type { Schedules } from '../../schedules';
 import { GpuBackend } from '../backend';
 import { workgroupSchedules } from '../schedules';
-import { lower } from './lower';
+import { Lowering } from './lower';
 import type { Traits, WorkgroupSource } from './source';
 
-const lowered = new WeakMap<KernelSource, WorkgroupSource>();
+const lowerings = new WeakMap<KernelSource, Lowering>();
 
 /** A GPU with workgroups. It gets every kernel and schedule, and has only to launch them. */
 export abstract class WorkgroupBackend<M> extends GpuBackend<M> {
@@ -43,9 +43,10 @@ export abstract class WorkgroupBackend<M> extends GpuBackend<M> {
     const output = this.allocate(size, dtype);
     if (size === 0) return output;
     try {
-      let code = lowered.get(source);
-      if (!code) lowered.set(source, (code = lower(source)));
-      this.launch(code, Math.ceil(size / code.threads), [...buffers, output], args);
+      let lowering = lowerings.get(source);
+      if (!lowering) lowerings.set(source, (lowering = new Lowering(source)));
+      const [code, groups] = lowering.choose(size, args, this.traits);
+      this.launch(code, groups, [...buffers, output], args);
     } catch (error) {
       this.disposeData(output);
       throw error;

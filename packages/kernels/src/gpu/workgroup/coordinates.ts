@@ -13,3 +13,6 @@ export function coordinatesOf(index: Int, shape: readonly Int[]): Int[] {
     [at[axis - 1], at[axis]] = divide(at[axis], shape[axis]);
   return at;
 }
+
+/** The numbers from 0, for code that is unrolled. */
+export const upTo = (count: number): number[] => [...Array(count).keys()];

@@ -1,9 +1,7 @@
 import { emit, type Float, type Int, type ScalarType, traceBlock } from '../../language';
 import { pruned } from '../../language/prune';
 import { group, hasEffect, Memory, thread } from './instructions';
-import type { WorkgroupSource } from './source';
-
-type Access = WorkgroupSource['buffers'][number]['access'];
+import type { Access, WorkgroupSource } from './source';
 
 /** Declares what a kernel is given, in the order of its launch, and what its group shares. */
 export class Frame {

@@ -33,12 +33,14 @@ export type GpuInstruction =
   /** `(value)`: the value, never a bool, in the thread whose number is this one's xor `immediate`. See `Traits.warp`. */
   | 'gpu.shuffle';
 
+export type Access = 'read' | 'write' | 'atomic';
+
 export interface WorkgroupSource {
   readonly name: string;
   /** How many threads a group has: 256 at most. */
   readonly threads: number;
   /** One that is written is never passed twice. An `atomic` one is used by `gpu.atomicAdd` alone. */
-  readonly buffers: readonly { readonly type: ScalarType; readonly access: 'read' | 'write' | 'atomic' }[];
+  readonly buffers: readonly { readonly type: ScalarType; readonly access: Access }[];
   /** The arrays that a group shares: 16 KiB at most, and never bools. They start with anything in them. */
   readonly shared: readonly { readonly type: ScalarType; readonly size: number }[];
   readonly arguments: readonly ('float32' | 'int32')[];

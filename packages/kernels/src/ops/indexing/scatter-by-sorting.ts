@@ -37,23 +37,24 @@ const sumBlocks = portable('sumBlocks', { rows: param.tensor }, ({ rows }, { at:
   sumRows(rows, block.mul(BLOCK), block.add(1).mul(BLOCK), column),
 );
 
+/** The whole blocks of a range are left to the next level, and its two ragged ends are summed in this one. */
+function addRange(total: Value, [level, ...above]: Input[], from: Int, to: Int, column: Int): Value {
+  if (above.length === 0) return plus(total, sumRows(level, from, to, column));
+  const firstBlock = from.sub(1).shr(BLOCK_BITS).add(1);
+  const endBlock = to.shr(BLOCK_BITS).max(firstBlock);
+  const head = sumRows(level, from, firstBlock.mul(BLOCK).min(to), column);
+  const ends = plus(total, plus(head, sumRows(level, endBlock.mul(BLOCK), to, column)));
+  return guarded(firstBlock.lt(endBlock), () => addRange(ends, above, firstBlock, endBlock, column), ends);
+}
+
 const ranges = { base: param.optional(param.tensor), starts: param.intTensor };
 
 const addRanges = portable(
   'scatterAdd',
   { ...ranges, levels: param.list(param.tensor) },
   ({ base, starts, levels }, { at: [row, column], dtype }) => {
-    let [from, to] = [starts.at(row), starts.at(row.add(1))];
-    let total: Value = base?.at(row, column) ?? constant(dtype, 0);
-    for (const level of levels.slice(0, -1)) {
-      // The whole blocks are left to the next level, and the two ragged ends are summed here.
-      const firstBlock = from.sub(1).shr(BLOCK_BITS).add(1);
-      const endBlock = to.shr(BLOCK_BITS).max(firstBlock);
-      const head = sumRows(level, from, firstBlock.mul(BLOCK).min(to), column);
-      total = plus(total, plus(head, sumRows(level, endBlock.mul(BLOCK), to, column)));
-      [from, to] = [firstBlock, endBlock];
-    }
-    return plus(total, sumRows(levels[levels.length - 1], from, to, column));
+    const total = base?.at(row, column) ?? constant(dtype, 0);
+    return addRange(total, levels, starts.at(row), starts.at(row.add(1)), column);
   },
 );
 

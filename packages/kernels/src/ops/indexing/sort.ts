@@ -1,10 +1,10 @@
-import type { Tensor } from '@isotensor/core';
+import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { ArgSort, TopK } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { guarded, type Int, int, local, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
-import { scheduled } from '../../schedules';
+import { type Problems, scheduled } from '../../schedules';
 import { filled } from '../creation/fill';
 import { sortKey } from '../order';
 import { gatherSlices } from './gather';
@@ -39,13 +39,20 @@ const mergePairs = portable(
   },
 );
 
-/** No run keeps more than `count`, so the passes shrink when few are asked for. */
-export const sortIndices = scheduled('sortIndices', ({ x, length, count, descending }, output) => {
-  if (sizeFromShape(output.shape) === 0) return filled(output, 0);
+/**
+ * Merges runs of `firstSpan` positions until one is left, and disposes them. No run keeps more than `count`, so
+ * the passes shrink when few are asked for.
+ */
+export function mergeRuns(
+  { x, length, count, descending }: Problems['sortIndices'],
+  output: TensorSpec,
+  firstRuns?: Tensor,
+  firstSpan = 1,
+): Tensor {
   const rows = x.size / length;
   const args = { x: viewOf(x, [rows, length]), flip: descending ? -1 : 0 };
-  let runs: Tensor | undefined;
-  for (let span = 1; ; span *= 2) {
+  let runs = firstRuns;
+  for (let span = firstSpan; ; span *= 2) {
     const grid = [rows, Math.ceil(length / (2 * span)), Math.min(2 * span, count)];
     const isLast = grid[1] === 1;
     const merged = mergePairs(
@@ -57,7 +64,11 @@ export const sortIndices = scheduled('sortIndices', ({ x, length, count, descend
     if (isLast) return merged;
     runs = merged;
   }
-});
+}
+
+export const sortIndices = scheduled('sortIndices', (problem, output) =>
+  sizeFromShape(output.shape) === 0 ? filled(output, 0) : mergeRuns(problem, output),
+);
 
 export const sortKernels: Kernel[] = [
   kernel(ArgSort, ({ x }, { descending }, output) => {

@@ -39,6 +39,12 @@ const solveConv2d = scheduled('conv2d', ({ x, filter, window, epilogue }, output
   direct(output, { x, filter, axes: axesOf(window), epilogue }, gridOf(window)),
 );
 
+const solveFilterGradient = scheduled('conv2dFilterGradient', ({ x, dy, window }, output) => {
+  const { batch, inChannels, outChannels } = window;
+  const sliding = { batch, inChannels, outChannels, axes: axesOf(window), channelsFirst: false };
+  return filterGradientByPatches(x, dy, sliding, output);
+});
+
 /** The filter with its taps in reverse, and for a dense one with its input and output channels swapped. */
 export function flipped(filter: Tensor, swapsChannels: boolean): Tensor {
   const [taps, [inChannels, last]] = [filter.shape.slice(0, -2), filter.shape.slice(-2)];
@@ -80,5 +86,8 @@ export const dense: Convolver = {
       ? dense.forward(dy, flipped(filter, true), back, output, NO_EPILOGUE)
       : inputGradientByPatches(dy, filter, sliding, output);
   },
-  toFilter: filterGradientByPatches,
+  toFilter: (x, dy, sliding, output) =>
+    sliding.axes.length === 2
+      ? solveFilterGradient({ x, dy, window: toWindow(sliding) }, output)
+      : filterGradientByPatches(x, dy, sliding, output),
 };

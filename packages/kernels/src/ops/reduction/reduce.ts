@@ -18,7 +18,7 @@ export const COMBINE: Record<Kind, (a: Value, b: Value) => Value> = {
   min: (a, b) => a.min(b),
 };
 
-const OF_NOTHING: Record<Kind, Partial<Record<TensorSpec['dtype'], number>>> = {
+export const OF_NOTHING: Record<Kind, Partial<Record<TensorSpec['dtype'], number>>> = {
   sum: {},
   mean: { float32: NaN },
   prod: { float32: 1, int32: 1 },
