@@ -2,6 +2,8 @@
 export interface Allocator<M> {
   create(bytes: number): M;
   destroy(memory: M): void;
+  /** The size of the block for this many bytes, in place of the usual classes. */
+  readonly blockSize?: (bytes: number) => number;
   /** The largest block that the device can make. */
   readonly maxBytes: number;
   /** How much may wait for reuse. Past that, what has waited longest is destroyed. */
@@ -30,9 +32,9 @@ export class Pool<M extends { readonly bytes: number }> {
 
   constructor(private readonly allocator: Allocator<M>) {}
 
-  /** A block of at least this size, and of a multiple of 64 bytes unless it is the largest. It holds anything. */
+  /** A block of at least this size: as a rule a multiple of 64 bytes, unless it is the largest. It holds anything. */
   take(bytes: number): M {
-    const size = Math.min(sizeClass(bytes), this.allocator.maxBytes);
+    const size = Math.min((this.allocator.blockSize ?? sizeClass)(bytes), this.allocator.maxBytes);
     let memory = this.idleBySize.get(size)?.pop();
     if (memory) {
       this.idle.delete(memory);

@@ -1,0 +1,69 @@
+import type { Tensor, TensorSpec } from '@isotensor/core';
+import { adopt, sizeFromShape } from '@isotensor/core/backend';
+import { param, portable, type Problems, viewOf } from '@isotensor/kernels';
+import { epilogueParam, type WorkgroupBackend } from '@isotensor/kernels/gpu';
+import type { Context } from '../device/context';
+import type { DeviceBlock } from '../device/memory';
+import type { Libraries } from '../driver/driver';
+import { chosen, type CudaOptions } from '../options';
+import { Cublas, gemmOf } from './cublas';
+
+type MatMul = Problems['matMul'];
+
+const finishSums = portable(
+  'matMulEpilogue',
+  { sums: param.floatTensor, epilogue: epilogueParam },
+  ({ sums, epilogue }, { at: [row, column] }) => epilogue(sums.at(row, column), column),
+);
+
+/** The ways to multiply float32 matrices that only CUDA has: cuBLAS, and tensor cores. */
+export class FastMatMul {
+  libraryCalls = 0;
+  private cublas: Cublas | undefined;
+  private hasSoughtCublas = false;
+
+  constructor(
+    private readonly backend: WorkgroupBackend<DeviceBlock>,
+    private readonly context: Context,
+    private readonly libraries: Libraries,
+    private readonly defaults: Required<CudaOptions>,
+  ) {}
+
+  /** `undefined` leaves the product to the schedule that all GPUs share. */
+  solve(problem: MatMul, output: TensorSpec): Tensor | undefined {
+    if (output.dtype !== 'float32') return undefined;
+    const tf32 = (chosen.tf32 ?? this.defaults.tf32) && this.context.device.capability >= 80;
+    return (chosen.cublas ?? this.defaults.cublas) ? this.byCublas(problem, output, tf32) : undefined;
+  }
+
+  dispose(): void {
+    this.context.settle();
+    this.cublas?.dispose(this.backend.isLost);
+  }
+
+  /** Loading it takes a while, and much memory, so a program with no product never does. */
+  private findCublas(): Cublas | undefined {
+    if (!this.hasSoughtCublas) {
+      this.hasSoughtCublas = true;
+      this.cublas = Cublas.open(this.libraries, this.context);
+    }
+    return this.cublas;
+  }
+
+  private byCublas({ a, b, epilogue }: MatMul, output: TensorSpec, tf32: boolean): Tensor | undefined {
+    const cublas = this.findCublas();
+    const gemm = cublas && gemmOf(a, b);
+    if (!gemm) return undefined;
+    const { backend } = this;
+    const size = sizeFromShape(output.shape);
+    const [left, right] = [a, b].map(({ dataId, offset }) => backend.memoryOf(dataId).address + offset * 4);
+    const dataId = backend.allocate(size, 'float32');
+    // Like all that a kernel makes but does not return, it is freed when the kernel ends.
+    const sums = adopt({ dataId, shape: output.shape, dtype: 'float32' });
+    if (!cublas.multiply(gemm, [left, right, backend.memoryOf(dataId).address], tf32)) return undefined;
+    this.libraryCalls++;
+    if (!epilogue.bias && epilogue.activation === 'linear') return sums;
+    const grid = [size / gemm.n, gemm.n];
+    return finishSums(output, { sums: viewOf(sums, grid), epilogue }, grid);
+  }
+}
