@@ -20,12 +20,13 @@ export interface Accuracy {
   readonly tolerance?: (expected: NdArray) => (offset: number) => number;
 }
 
+export const SMALLEST_NORMAL = 2 ** -126;
 const EPSILON = 2 ** -23;
 const bits = new DataView(new ArrayBuffer(8));
 
 /** The distance between neighbouring float32 values at this magnitude. */
 function spacing(magnitude: number): number {
-  bits.setFloat64(0, Math.min(Math.max(magnitude, 2 ** -126), 2 ** 127));
+  bits.setFloat64(0, Math.min(Math.max(magnitude, SMALLEST_NORMAL), 2 ** 127));
   // Without its fraction, the number is the power of two below it.
   bits.setUint32(0, bits.getUint32(0) & 0xfff00000);
   bits.setUint32(4, 0);
@@ -39,7 +40,7 @@ function modulus({ values, imag }: NdArray, offset: number): number {
 function scaleOf(expected: NdArray, offset: number): number {
   if (!expected.scale) throw new Error('This accuracy class needs a reference that states its scale.');
   const magnitude = expected.scale.magnitudes[offset];
-  return Math.max(Number.isFinite(magnitude) ? magnitude : 0, modulus(expected, offset), 2 ** -126);
+  return Math.max(Number.isFinite(magnitude) ? magnitude : 0, modulus(expected, offset), SMALLEST_NORMAL);
 }
 
 /** The reference rounded to float32, with the sign of zero. */
@@ -48,6 +49,19 @@ export const exact: Accuracy = { name: 'exact', signedZeros: true, edges: 'all' 
 /** The same class, for an op that may give either zero. */
 export function anyZero(accuracy: Accuracy): Accuracy {
   return { ...accuracy, signedZeros: false };
+}
+
+/** The class with more units in the last place: of its scale if it has one, and otherwise of the result. */
+export function widened(accuracy: Accuracy, units: number): Accuracy {
+  return {
+    ...accuracy,
+    name: `${accuracy.name}, and ${units} ULP for the device`,
+    tolerance: (expected) => {
+      const own = (accuracy.tolerance ?? ulp(0.5).tolerance)?.(expected);
+      const size = (i: number): number => (expected.scale ? scaleOf(expected, i) : modulus(expected, i));
+      return (i) => (own?.(i) ?? 0) + units * spacing(size(i));
+    },
+  };
 }
 
 /** Units in the last place of the result (of its modulus, if complex), or else an absolute error. */
@@ -78,7 +92,7 @@ export function normwise(units: number): Accuracy {
     edges: 'none',
     tolerance: (expected) => {
       const sizes = expected.values.map((_, i) => modulus(expected, i)).filter(Number.isFinite);
-      const allowed = units * EPSILON * sizes.reduce((a, b) => Math.max(a, b), 2 ** -126);
+      const allowed = units * EPSILON * sizes.reduce((a, b) => Math.max(a, b), SMALLEST_NORMAL);
       return () => allowed;
     },
   };

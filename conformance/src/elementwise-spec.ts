@@ -76,6 +76,7 @@ export function unary<const Params extends readonly unknown[] = []>(
 ): Spec {
   const { reference, int32 = reference } = options;
   return spec<readonly unknown[]>(op, {
+    computes: true,
     ...options,
     dtypes: dtypesOf(options),
     args: (draw) => [
@@ -95,6 +96,7 @@ export function unary<const Params extends readonly unknown[] = []>(
 export function binary(op: string, options: BinaryOptions): Spec {
   const dtypes = dtypesOf(options);
   return spec<readonly unknown[]>(op, {
+    computes: true,
     ...options,
     dtypes,
     args: (draw) => {

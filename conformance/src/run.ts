@@ -1,5 +1,8 @@
+import * as tf from '@isotensor/core';
+import { declaredArithmetic, describeArithmetic } from './allowances/arithmetic';
 import { DEFAULT_RUNS } from './case';
 import type { Fault } from './case';
+import { hasOwnMemory, takeReadBack } from './checks/device';
 import { activate, DEFAULT_SEED, isExpected, runCase, selectCases } from './suite';
 import type { ConformanceOptions } from './suite';
 
@@ -13,6 +16,8 @@ export interface CaseResult {
   readonly input?: string;
   /** Whether it failed and is listed in `expectedFailures`. */
   readonly expected?: boolean;
+  /** Whether the op read its inputs back from a device, to work on the host. Strings are always there. */
+  readonly host?: boolean;
   readonly milliseconds: number;
 }
 
@@ -21,6 +26,12 @@ export interface Report {
   readonly backend: string;
   readonly seed: number;
   readonly runs: number;
+  /** Where these are only a share of the cases. */
+  readonly shard?: ConformanceOptions['shard'];
+  /** What was allowed for, since the backend declares it in `arithmetic`. */
+  readonly allowances?: readonly string[];
+  /** Whether the device is a GPU that a CPU plays. */
+  readonly software?: boolean;
   /** Whether every case passed, but for the expected failures. */
   readonly ok: boolean;
   readonly counts: Readonly<Record<'passed' | 'wrong' | 'missing' | 'expected', number>>;
@@ -42,17 +53,24 @@ const PAUSE_EVERY_MS = 200;
 export async function runConformance(backend: string, options: RunOptions = {}): Promise<Report> {
   const selected = selectCases(options);
   await activate(backend);
+  const allowances = describeArithmetic(declaredArithmetic());
   const cases: CaseResult[] = [];
   const counts = { passed: 0, wrong: 0, missing: 0, expected: 0 };
+  takeReadBack();
   let lastPause = performance.now();
   for (const each of selected) {
     const { address, op } = each;
     const start = performance.now();
     const fault = await runCase(each, options);
     const milliseconds = Math.round(performance.now() - start);
-    const result: CaseResult = fault
-      ? { address, op, ...fault, expected: isExpected(address, options), milliseconds }
-      : { address, op, status: 'passed', milliseconds };
+    const onHost = takeReadBack() || (each.dtype === 'string' && hasOwnMemory());
+    const result: CaseResult = {
+      address,
+      op,
+      ...(fault ? { ...fault, expected: isExpected(address, options) } : { status: 'passed' }),
+      ...(onHost && { host: true }),
+      milliseconds,
+    };
     counts[result.expected ? 'expected' : result.status]++;
     cases.push(result);
     options.onProgress?.(result, cases.length, selected.length);
@@ -60,6 +78,7 @@ export async function runConformance(backend: string, options: RunOptions = {}):
     await new Promise((resolve) => setTimeout(resolve));
     lastPause = performance.now();
   }
-  const { seed = DEFAULT_SEED, runs = DEFAULT_RUNS } = options;
-  return { backend, seed, runs, ok: counts.wrong + counts.missing === 0, counts, cases };
+  const { seed = DEFAULT_SEED, runs = DEFAULT_RUNS, shard } = options;
+  const facts = { ...(shard && { shard }), allowances, software: tf.backend().isSoftware === true };
+  return { backend, seed, runs, ...facts, ok: counts.wrong + counts.missing === 0, counts, cases };
 }

@@ -5,6 +5,7 @@ import { formatCall } from './checks/format';
 import { checkGradients } from './checks/gradients';
 import type { Order } from './checks/gradients';
 import { checkRefusal } from './checks/refusals';
+import type { RefusalOptions } from './checks/refusals';
 import { checkReuse, checkValues } from './checks/values';
 import { redraw } from './generate/choices';
 import type { Choices } from './generate/choices';
@@ -155,14 +156,19 @@ function refusalCases(spec: Spec): Case[] {
   const [dtype] = spec.dtypes;
   const valid = sample(spec, dtype).args;
   // The valid call afterwards shows that the engine goes on.
-  const refusal = (name: string, args: Args, options?: { disposed: boolean }): Case =>
+  const refusal = (name: string, args: Args, options: RefusalOptions = {}): Case =>
     caseOf(spec, 'refuses', name, () =>
       tryEach([
         attempt(spec, args, () => checkRefusal(spec, args, options)),
+        ...(options.unseen
+          ? [attempt(spec, args, () => checkRefusal(spec, args, { ...options, computed: true }))]
+          : []),
         attempt(spec, valid, () => checkValues(spec, dtype, valid)),
       ]),
     );
-  const cases = Object.entries(spec.refuses ?? {}).map(([name, args]) => refusal(name, args));
+  const cases = Object.entries(spec.refuses ?? {}).map(([name, args]) =>
+    refusal(name, args, { unseen: spec.unseen?.[name] }),
+  );
   const foreign = (['complex64', 'string'] as const).filter(
     (each) => !spec.variant && !spec.dtypes.includes(each),
   );

@@ -32,6 +32,15 @@ export interface SpecOptions<Args extends readonly unknown[]> {
   accuracy: Accuracy;
   /** For the complex64 cases, where it differs. */
   complexAccuracy?: Accuracy;
+  /**
+   * Whether it computes with floats or compares them, so that a device may flush subnormals. Unless given, an op
+   * whose class is `exact` is taken to only move data.
+   */
+  computes?: boolean;
+  /** The most by which a term that was flushed on the way is multiplied afterwards. 1, unless given. */
+  magnifiesUnderflow?: number;
+  /** More results that are right, for an op that turns the small errors of this arithmetic into steps. */
+  otherwise?: (arithmetic: Required<tf.Arithmetic>, ...args: NoInfer<[...Args]>) => Results[];
   /** The accuracy class's, unless given. */
   edges?: Edges;
   /** `all` for an exact op and `none` for others, unless given. */
@@ -44,6 +53,11 @@ export interface SpecOptions<Args extends readonly unknown[]> {
   examples?: readonly NoInfer<Args>[];
   /** Arguments that must be refused, by what is wrong with them. */
   refuses?: Readonly<Record<string, readonly unknown[]>>;
+  /**
+   * For those of `refuses` whose fault is in the values of int32 tensors: the result where only a device holds
+   * these, which the host does not wait for.
+   */
+  unseen?: Readonly<Record<string, NdArray | 'anything'>>;
   /** complex64 and string, unless `dtypes` has them or this is given. A variant has none. */
   refusesDtypes?: readonly DType[];
   /** Multiplies the number of inputs: above 1 for kernels with many paths, below 1 for thin wrappers. */

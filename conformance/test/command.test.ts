@@ -86,7 +86,25 @@ test('the tables join a run with an earlier report, and names stay text', () => 
   expect(markdown).toMatch(/`ceil` .* exact \| ✓ \| missing \|\n.*`floor` .* ✓ \| wrong in 1 of 1 \|/);
 });
 
+test('shards share out the cases, and their reports join into one', () => {
+  const flags = [...only('ceil', 'floor', 'abs'), '--json', '--runs', '1'];
+  for (const index of [1, 2]) {
+    writeFileSync(
+      path.join(folder, `${index}.json`),
+      run('sound.mjs', ...flags, '--shard', `${index}/2`).stdout,
+    );
+  }
+  expect(JSON.parse(run('1.json', '--json').stdout).counts.passed).toBe(2);
+  const { cases, counts, shard } = JSON.parse(run('1.json', '2.json', '--json').stdout);
+  expect([cases.map(({ op }) => op).sort(), counts.passed, shard]).toEqual([
+    ['abs', 'ceil', 'floor'],
+    3,
+    undefined,
+  ]);
+});
+
 test.each([
+  [['sound.mjs', '--shard', '3/2'], 'shard must be one of'],
   [[], 'Name a backend'],
   [['absent.mjs'], 'There is no file absent.mjs'],
   [['nameless.mjs'], 'export its name'],

@@ -10,6 +10,7 @@ import { sameShape } from '../reference/shape';
 import { leavesOf, mapLeaves } from '../reference/tree';
 import { callOp } from '../spec';
 import type { Spec } from '../spec';
+import { watchingReads } from './device';
 import { Failure } from './failure';
 import { format } from './format';
 import { fromTensor, tensorsOf, toTensor } from './transfer';
@@ -202,7 +203,8 @@ export async function checkGradients(
   if (!Number.isFinite(trial.noise)) return false;
   let judged = true;
   await Workbench.use(async (bench) => {
-    const gradients = await Promise.all([...bench.adopt(trial.gradients(bench)).values()].map(fromTensor));
+    const tensors = bench.adopt(await watchingReads(() => trial.gradients(bench)));
+    const gradients = await Promise.all([...tensors.values()].map(fromTensor));
     variables.forEach((x, i) => {
       const name = `The ${order === 1 ? 'gradient' : 'second-order gradient'} for ${names.get(x)}`;
       judged = trial.judge(x, gradients[i], name) && judged;

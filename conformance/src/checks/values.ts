@@ -1,11 +1,12 @@
 import * as tf from '@isotensor/core';
+import { judge } from '../allowances/judge';
 import { NdArray } from '../reference/nd-array';
 import type { DType } from '../reference/nd-array';
 import { broadcastShape, sameShape } from '../reference/shape';
 import { leavesOf } from '../reference/tree';
-import { accuracyOf, callOp } from '../spec';
+import { callOp } from '../spec';
 import type { Spec } from '../spec';
-import { compare } from './compare';
+import { watchingReads } from './device';
 import { Failure } from './failure';
 import { formatElement } from './format';
 import { fromTensor, toTensor } from './transfer';
@@ -34,7 +35,7 @@ async function start(
   const expected = leavesOf(spec.reference?.(...args), NdArray);
   const inputs = bench.upload(args, make);
   bench.soil(expected.values());
-  const tensors = bench.adopt(await callOp(spec, inputs));
+  const tensors = bench.adopt(await watchingReads(() => callOp(spec, inputs)));
   return async () => {
     const read = async ([path, tensor]: [string, tf.Tensor]): Promise<[string, NdArray]> => [
       path,
@@ -47,7 +48,7 @@ async function start(
     for (const [path, wanted] of expected) {
       const found = actual.get(path);
       if (!found) throw new Failure(`result${path} is not a tensor.`);
-      const difference = compare(found, wanted, accuracyOf(spec, dtype));
+      const difference = judge({ spec, dtype, args, path }, found, wanted);
       if (difference)
         throw new Failure(`result${path} ${difference.text}${operandsAt(args, wanted, difference.offset)}`);
     }
@@ -75,13 +76,13 @@ export function checkReuse(
       const live = bench.inputHolding(x);
       return live ? tf.reshape(live, [...x.shape]) : toTensor(x);
     };
-    const judges = [await start(bench, spec, dtype, first)];
-    judges.push(await start(bench, spec, dtype, first));
-    judges.push(await start(bench, spec, dtype, otherOptions, share));
+    const verdicts = [await start(bench, spec, dtype, first)];
+    verdicts.push(await start(bench, spec, dtype, first));
+    verdicts.push(await start(bench, spec, dtype, otherOptions, share));
     await bench.releaseInputs();
-    judges.push(await start(bench, spec, dtype, otherContents));
-    for (const [i, judge] of judges.entries()) {
-      await judge().catch((error: unknown) => {
+    verdicts.push(await start(bench, spec, dtype, otherContents));
+    for (const [i, verdict] of verdicts.entries()) {
+      await verdict().catch((error: unknown) => {
         const call = ['first call', 'same call again', 'call with other options', 'call with other contents'][
           i
         ];

@@ -3,16 +3,25 @@ import { exact } from '../accuracy';
 import { NdArray } from '../reference/nd-array';
 import { mapLeaves } from '../reference/tree';
 import { compare } from './compare';
+import { hasOwnMemory } from './device';
 import { Failure } from './failure';
 import { fromTensor, tensorsOf, toTensor } from './transfer';
 
 // One of these spoils a sum, a maximum or a minimum that starts from what the memory held.
 const GARBAGE = [3.1e33, NaN, -2.7e33];
+const INT_GARBAGE = 0x5eadbeef;
 const GUARD = new NdArray([16], 'float32', new Float64Array(16).fill(Math.fround(-1.2345e-12)));
 
 function garbageLike({ size, dtype }: NdArray): tf.Tensor {
+  // What is written from the host may never reach a device's memory, if no kernel reads it.
+  if (hasOwnMemory()) {
+    if (dtype === 'bool') return tf.fill([size], 1, dtype);
+    return dtype === 'int32'
+      ? tf.fill([size], INT_GARBAGE, dtype)
+      : tf.fill([size], GARBAGE[size % GARBAGE.length]);
+  }
   if (dtype === 'bool') return tf.tensor(new Uint8Array(size).fill(1), [size], 'bool');
-  if (dtype === 'int32') return tf.tensor(new Int32Array(size).fill(0x5eadbeef), [size], 'int32');
+  if (dtype === 'int32') return tf.tensor(new Int32Array(size).fill(INT_GARBAGE), [size], 'int32');
   const values = new Float32Array(size);
   for (let i = 0; i < size; i++) values[i] = GARBAGE[(i + size) % GARBAGE.length];
   return tf.tensor(values, [size], 'float32');

@@ -5,6 +5,7 @@ import { DEFAULT_RUNS } from '../case';
 import { messageOf } from '../checks/failure';
 import { renderHtml } from '../report/html';
 import { renderMarkdown } from '../report/markdown';
+import { joinShards } from '../report/shards';
 import { renderText, replayOf } from '../report/text';
 import { runConformance } from '../run';
 import type { Report, RunOptions } from '../run';
@@ -25,6 +26,7 @@ const usage = (command: string): string => `Usage: ${command} SUBJECT.mjs… [op
 
 Tests a backend. SUBJECT.mjs registers it and default-exports its name. A file
 that --json wrote may stand in for a subject, to put its results in one table.
+The files of all the shards of a run count as one.
 
   --only TEXT       only the cases whose address starts with TEXT, such as
                     conv2d/ or add/edges; may be repeated
@@ -103,10 +105,10 @@ async function execute(argv: string[], { command, load, run }: Required<Launcher
   // What a backend logs must not spoil the JSON.
   if (flags.json) console.log = console.info = console.debug = console.error;
 
-  const reports: Report[] = [];
+  const parts: Report[] = [];
   for (const subject of positionals) {
     if (subject.endsWith('.json')) {
-      reports.push(...readReports(subject));
+      parts.push(...readReports(subject));
       continue;
     }
     const backend = await load(subject);
@@ -118,9 +120,10 @@ async function execute(argv: string[], { command, load, run }: Required<Launcher
     const cases = report.cases.map((each) =>
       each.status === 'passed' ? each : { ...each, replay: replayOf(own, report, each.address) },
     );
-    reports.push({ ...report, cases });
+    parts.push({ ...report, cases });
     if (!flags.json) await print(renderText(report, own, options.expectedFailures));
   }
+  const reports = joinShards(parts);
   if (flags.json) await print(JSON.stringify(reports.length === 1 ? reports[0] : reports, null, 2));
   if (flags.html) writeFileSync(flags.html, renderHtml(reports));
   if (flags.markdown)

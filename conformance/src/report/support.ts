@@ -22,11 +22,19 @@ export interface Row {
 
 export const FACTS = ['dtypes', 'gradient', 'accuracy'];
 
+/** An op that also takes numbers is not marked for working on strings, as those are always on the host. */
+function isHostKernel(cases: readonly CaseResult[]): boolean {
+  const drawn = cases.filter(({ address }) => !/\/(refuses|examples)(\/|$)/.test(address));
+  const numeric = drawn.filter(({ address }) => !address.endsWith('/string'));
+  return (numeric.length > 0 ? numeric : drawn).some(({ host }) => host);
+}
+
 function cellOf(cases: readonly CaseResult[]): Cell {
   const failures = cases.filter(({ status }) => status !== 'passed');
   const wrong = failures.filter(({ status }) => status === 'wrong').length;
   if (cases.length === 0) return { status: 'untested', text: 'not run', failures };
-  if (failures.length === 0) return { status: 'passed', text: '✓', failures };
+  if (failures.length === 0)
+    return { status: 'passed', text: isHostKernel(cases) ? '✓ host' : '✓', failures };
   if (wrong > 0) return { status: 'wrong', text: `wrong in ${wrong} of ${cases.length}`, failures };
   const computes = cases.some(({ status, address }) => status === 'passed' && address.includes('/values/'));
   if (!computes) return { status: 'missing', text: 'missing', failures };
@@ -61,8 +69,14 @@ export function supportRows(reports: readonly Report[]): Row[] {
     }));
 }
 
-export function summaryOf({ backend, counts, seed }: Report): string {
+export function summaryOf({ backend, counts, seed, shard, software, allowances = [] }: Report): string {
   const failed = [`${counts.wrong} wrong`, `${counts.missing} missing`];
   if (counts.expected > 0) failed.push(`${counts.expected} failed as expected`);
-  return `${backend}: ${counts.passed} passed, ${failed.join(', ')} (seed ${seed})`;
+  const notes = [
+    `seed ${seed}`,
+    ...(shard ? [`shard ${shard.join('/')}`] : []),
+    ...(software ? ['software device'] : []),
+  ];
+  const allowed = allowances.length > 0 ? `. Allowed for: ${allowances.join('; ')}` : '';
+  return `${backend}: ${counts.passed} passed, ${failed.join(', ')} (${notes.join(', ')})${allowed}`;
 }

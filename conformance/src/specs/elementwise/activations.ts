@@ -73,6 +73,8 @@ export const activationSpecs: Spec[] = [
     ...widening,
     reference: (x) => gated(x, erfc(-x / Math.SQRT2) / 2),
     accuracy: anyZero(ulp(10)),
+    // The gate is subnormal from x = -13 down.
+    magnifiesUnderflow: 13,
   }),
   unary<[boolean]>('gelu', {
     variant: 'approximate',

@@ -14,7 +14,7 @@ import {
   unary,
   zip,
 } from '../../authoring';
-import type { Complex, Contents, Draw, DType, NdArray, Spec } from '../../authoring';
+import type { Arithmetic, Complex, Contents, Draw, DType, NdArray, Spec } from '../../authoring';
 import { reciprocal } from './analytic';
 
 const counted = (dtype: DType): DType => (dtype === 'bool' ? 'int32' : dtype);
@@ -25,9 +25,27 @@ const divisor = (draw: Draw): Contents => ({
   typical: draw.bool() ? [0.5, 9] : [-9, -0.5],
 });
 
-const byZero = { 'integer division by zero': [filled([3], 'int32'), filled([3], 'int32', 0)] };
+const byZero = {
+  refuses: { 'integer division by zero': [array([7, -(2 ** 31), 0], 'int32'), filled([3], 'int32', 0)] },
+  unseen: { 'integer division by zero': filled([3], 'int32', 0) },
+};
 
 const floorDiv = (a: number, b: number): number => Math.floor(a / b);
+
+/** Rounding down makes a whole step of a quotient that is a little off, or that was flushed. */
+function floorsOfNearQuotients(
+  { divisionUlps, flushesSubnormals }: Required<Arithmetic>,
+  operands: NdArray[],
+): NdArray[] {
+  if (operands[0].dtype !== 'float32') return [];
+  const offBy = (ulps: number) => (q: number) =>
+    Math.sign(q) * Math.max(0, Math.abs(q) + ulps * Math.max(Math.abs(q) * 2 ** -23, 2 ** -149));
+  const changes = [
+    ...(divisionUlps > 0.5 ? [offBy(-divisionUlps), offBy(divisionUlps)] : []),
+    ...(flushesSubnormals ? [(q: number) => (Math.abs(q) < 2 ** -126 ? 0 * q : q)] : []),
+  ];
+  return changes.map((change) => zip(operands, (a, b) => Math.floor(Math.fround(change(a / b))), 'float32'));
+}
 
 function mod(a: number, b: number): number {
   const remainder = a % b;
@@ -90,6 +108,7 @@ export const arithmeticSpecs: Spec[] = [
       return draw.bool() ? operands : operands.reverse();
     },
     reference: (a, b) => (a.dtype === 'float32' ? timesFloats(b, a) : timesFloats(a, b)),
+    computes: true,
     accuracy: anyZero(exact),
   }),
   binary('div', {
@@ -105,7 +124,7 @@ export const arithmeticSpecs: Spec[] = [
         complexList([3e38, 3e-30, 1e30, 7e-45, 1e-5], [2e38, -4e-30, 1e-30, 9e-44, 3e-5]),
       ],
     ],
-    refuses: byZero,
+    ...byZero,
   }),
   binary('divNoNan', {
     reference: (a, b) => (b === 0 ? 0 : a / b),
@@ -120,11 +139,12 @@ export const arithmeticSpecs: Spec[] = [
     // As in TensorFlow, it is the float32 quotient that is rounded down.
     reference: (a, b) => Math.floor(Math.fround(a / b)),
     int32: floorDiv,
+    otherwise: (arithmetic, ...operands) => floorsOfNearQuotients(arithmetic, operands as NdArray[]),
     b: divisor,
     accuracy: exact,
-    refuses: byZero,
+    ...byZero,
   }),
-  binary('mod', { reference: mod, int32: mod, b: divisor, accuracy: exact, refuses: byZero }),
+  binary('mod', { reference: mod, int32: mod, b: divisor, accuracy: exact, ...byZero }),
   binary('squaredDifference', {
     reference: (a, b) => (a - b) ** 2,
     int32: (a, b) => Math.imul(a - b, a - b),

@@ -11,8 +11,8 @@ export const complexSpecs: Spec[] = [
     accuracy: exact,
     refuses: { 'unequal shapes': [filled([2]), filled([3])] },
   }),
-  unary('real', { reference: (x) => x, complex: ([re]) => re, accuracy: exact }),
-  unary('imag', { reference: () => 0, complex: ([, im]) => im, accuracy: exact }),
+  unary('real', { reference: (x) => x, complex: ([re]) => re, accuracy: exact, computes: false }),
+  unary('imag', { reference: () => 0, complex: ([, im]) => im, accuracy: exact, computes: false }),
   unary('conj', { reference: (x) => x, complex: cx.conj, accuracy: exact }),
   unary('angle', {
     reference: (x) => Math.atan2(0, x),

@@ -144,6 +144,7 @@ const crop = spec('image.cropAndResize', {
     'an empty crop': [filled([1, 2, 2, 1]), filled([1, 4]), array([0], 'int32'), [0, 2]],
     'an unknown method': [filled([1, 2, 2, 1]), filled([1, 4]), array([0], 'int32'), [2, 2], 'cubic'],
   },
+  unseen: { 'a box in an image that is not there': filled([1, 2, 2, 1], 'float32', 0) },
   effort: 2,
 });
 

@@ -5,6 +5,11 @@ export function ints(literal: Parameters<typeof array>[0]): NdArray {
   return array(literal, 'int32');
 }
 
+/** Indices that are outside an axis of two elements, however they are multiplied or added up, and then 1. */
+export const FAR_INDICES = [-1, 2, 2 ** 30, -(2 ** 31), 2 ** 31 - 1, 1];
+/** The same as columns of row 0, and then as rows of column 1. Two coordinates are inside: [0, 1] and [1, 1]. */
+export const FAR_COORDINATES = ints([...FAR_INDICES.map((i) => [0, i]), ...FAR_INDICES.map((i) => [i, 1])]);
+
 /** Positions below `bound`: anywhere, or crowded onto a few, which makes long runs of duplicates. */
 export function drawPositions(draw: Draw, shape: readonly number[], bound: number): NdArray {
   const few = draw.bool(0.25) ? Math.min(bound, draw.int(1, 3)) : bound;

@@ -1,6 +1,15 @@
-import { ALL_DTYPES, axesOf, exact, filled, sizeOf, spec } from '../../authoring';
+import { ALL_DTYPES, array, axesOf, exact, filled, sizeOf, spec } from '../../authoring';
 import type { Spec } from '../../authoring';
-import { drawCoordinates, drawPositions, ints, pickedOffsets } from './coordinates';
+import {
+  drawCoordinates,
+  drawPositions,
+  FAR_COORDINATES,
+  FAR_INDICES,
+  ints,
+  pickedOffsets,
+} from './coordinates';
+
+const matrix = array([1, 2, 3, 4]).reshape([2, 2]);
 
 export const gatherSpecs: Spec[] = [
   spec('gather', {
@@ -37,6 +46,15 @@ export const gatherSpecs: Spec[] = [
       'float indices': [filled([3]), filled([1])],
       'a batch that reaches the axis': [filled([2, 2]), ints([[0], [1]]), 0, 1],
       'unequal batches': [filled([2, 2]), ints([[0]]), 1, 1],
+      'indices far outside': [matrix, ints(FAR_INDICES)],
+      'an index into the next of a batch': [matrix, ints([[2], [-1]]), 1, 1],
+    },
+    unseen: {
+      'a negative index': array([0]),
+      'an index past its axis': filled([1, 3], 'float32', 0),
+      'an index into nothing': array([0]),
+      'indices far outside': array([...new Array<number>(10).fill(0), 3, 4]).reshape([6, 2]),
+      'an index into the next of a batch': array([[0], [0]]),
     },
     effort: 2,
   }),
@@ -58,6 +76,12 @@ export const gatherSpecs: Spec[] = [
       'coordinates that are too long': [filled([3]), ints([[0, 0]])],
       'scalar indices': [filled([3]), ints(0)],
       'float indices': [filled([3]), filled([1, 1])],
+      'coordinates far outside': [matrix, FAR_COORDINATES],
+    },
+    unseen: {
+      'a column past its axis, though inside the tensor': array([0]),
+      'a negative column': array([0]),
+      'coordinates far outside': array([0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 4]),
     },
   }),
 ];

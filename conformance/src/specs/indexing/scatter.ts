@@ -11,7 +11,14 @@ import {
   spec,
 } from '../../authoring';
 import type { Draw, DType, Spec } from '../../authoring';
-import { drawCoordinates, drawPositions, ints, pickedOffsets } from './coordinates';
+import {
+  drawCoordinates,
+  drawPositions,
+  FAR_COORDINATES,
+  FAR_INDICES,
+  ints,
+  pickedOffsets,
+} from './coordinates';
 
 const SUMMED_DTYPES: DType[] = ['float32', 'int32', 'bool', 'complex64'];
 
@@ -56,6 +63,10 @@ function drawCounted(draw: Draw, shape: number[]): [x: NdArray, weights: NdArray
   ];
 }
 
+const zeros = (...shape: number[]): NdArray => filled(shape, 'float32', 0);
+const counting = (count: number): NdArray => build([count], (_, i) => i + 1);
+const square = (...values: number[]): NdArray => array(values).reshape([2, 2]);
+
 const countRefusals = {
   'a negative number': [ints([-1]), filled([0]), 2],
   'floats to count': [filled([1]), filled([0]), 2],
@@ -93,6 +104,12 @@ export const scatterSpecs: Spec[] = [
       'too few updates': [ints([0, 1]), filled([1]), [3]],
       'slices of another shape': [ints([0]), filled([1, 3]), [3, 2]],
       'coordinates that are too long': [ints([[0, 0]]), filled([1]), [3]],
+      'coordinates far outside': [FAR_COORDINATES, counting(12), [2, 2]],
+    },
+    unseen: {
+      'a column past its axis, though inside the tensor': zeros(3, 3),
+      'a negative index': zeros(3),
+      'coordinates far outside': square(0, 6, 0, 12),
     },
     effort: 2,
   }),
@@ -106,10 +123,12 @@ export const scatterSpecs: Spec[] = [
     planewise: true,
     accuracy: exact,
     refuses: {
-      'an index out of range': [filled([3, 3]), ints([[0, 3]]), filled([1])],
+      'an index out of range': [filled([3, 3]), ints([[0, 3]]), array([7])],
       'updates of another dtype': [filled([3]), ints([0]), filled([1], 'int32')],
       'too many updates': [filled([3]), ints([0]), filled([2])],
+      'coordinates far outside': [square(-1, -2, -3, -4), FAR_COORDINATES, counting(12)],
     },
+    unseen: { 'an index out of range': filled([3, 3]), 'coordinates far outside': square(-1, 6, -3, 12) },
   }),
   spec('sparseToDense', {
     dtypes: ALL_DTYPES,
@@ -131,6 +150,7 @@ export const scatterSpecs: Spec[] = [
       'too many values': [ints([0]), filled([2]), [2]],
       'a default of another dtype': [ints([0]), filled([1]), [2], ints(0)],
     },
+    unseen: { 'an index out of range': zeros(2, 2) },
   }),
   spec('unsortedSegmentSum', {
     dtypes: SUMMED_DTYPES,
@@ -157,7 +177,9 @@ export const scatterSpecs: Spec[] = [
       'an id that is too large': [filled([1]), ints([2]), 2],
       'too few ids': [filled([2]), ints([0]), 2],
       'a fractional count': [filled([1]), ints([0]), 1.5],
+      'ids far outside': [counting(6), ints(FAR_INDICES), 2],
     },
+    unseen: { 'an id that is too large': zeros(2), 'ids far outside': array([0, 6]) },
   }),
   spec('bincount', {
     dtypes: ['float32', 'int32'],
@@ -165,6 +187,7 @@ export const scatterSpecs: Spec[] = [
     reference: (x, weights, size) => bincount(x.reshape([x.size]), weights, size),
     accuracy: dotProduct(),
     refuses: countRefusals,
+    unseen: { 'a negative number': zeros(2) },
   }),
   spec('denseBincount', {
     dtypes: ['float32', 'int32'],
@@ -175,6 +198,7 @@ export const scatterSpecs: Spec[] = [
     reference: bincount,
     accuracy: dotProduct(),
     refuses: { ...countRefusals, 'rank 3': [ints([[[0]]]), filled([0]), 2] },
+    unseen: { 'a negative number': zeros(2) },
   }),
   spec('math.confusionMatrix', {
     dtypes: ['int32'],
@@ -195,6 +219,7 @@ export const scatterSpecs: Spec[] = [
       matrices: [ints([[0]]), ints([[0]]), 2],
       'no classes': [ints([]), ints([]), 0],
     },
+    unseen: { 'a class out of range': filled([2, 2], 'int32', 0) },
     refusesDtypes: [],
     effort: 0.5,
   }),

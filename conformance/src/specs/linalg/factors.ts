@@ -130,6 +130,7 @@ export const factorSpecs: Spec[] = [
       'more diagonals than columns': [matrix, 0, array(4, 'int32')],
       'a fraction': [matrix, 0.5, 0],
     },
+    unseen: { 'more diagonals than columns': 'anything' },
     effort: 0.5,
   }),
   spec('linalg.qr', {

@@ -100,6 +100,7 @@ export const reorderSpecs: Spec[] = [
       'shapes that do not broadcast': [array([2], 'int32'), array([3], 'int32')],
       'a matrix': [filled([1, 1], 'int32'), filled([1], 'int32')],
     },
+    unseen: { 'shapes that do not broadcast': 'anything' },
     refusesDtypes: [],
     effort: 0.5,
   }),

@@ -50,6 +50,7 @@ export const viewsSpecs: Spec[] = [
       return [draw.tensor(draw.shape(), truncates ? { range: [-reach, reach] } : {}), dtype];
     },
     reference: cast,
+    computes: true,
     accuracy: exact,
     refuses: { 'numbers to strings': [filled([2]), 'string'], 'an unknown dtype': [filled([2]), 'float16'] },
     effort: 2,

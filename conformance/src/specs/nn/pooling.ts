@@ -86,6 +86,7 @@ function poolSpec(kind: Kind, rank: number): Spec {
     reference: (x, size, strides, pad, dimRoundingMode, dataFormat) =>
       pooled(kind, x, over(x, size, rank, { strides, pad, dimRoundingMode, dataFormat })),
     accuracy: ACCURACY[kind],
+    computes: true,
     refuses: {
       'an x of rank 2': [filled([4, 4]), 2, 2, 'same'],
       'an empty window': [x, 0, 1, 'same'],
@@ -112,6 +113,7 @@ function dilatedPoolSpec(kind: Kind): Spec {
     reference: (x, size, _, pad, dilations, strides, dimRoundingMode) =>
       pooled(kind, x, over(x, size, 2, { pad, dilations, strides, dimRoundingMode })),
     accuracy: ACCURACY[kind],
+    computes: true,
     refuses: {
       'an unknown kind': [image, 2, 'min', 'same'],
       'strides beside dilations': [image, 2, kind, 'same', 2, 2],
@@ -149,6 +151,7 @@ const maxPoolWithArgmax = spec('maxPoolWithArgmax', {
     return { result, indexes: offsets.map((i) => (includeBatchInIndex || i < 0 ? i : i % imageSize)) };
   },
   accuracy: ACCURACY.max,
+  computes: true,
   examples: [[array([[[[NaN], [-Infinity], [-Infinity], [NaN], [NaN]]]]), [1, 2], 1, 'valid', false]],
   refuses: { 'an image without a batch': [filled([4, 4, 2]), 2, 2, 'same'] },
 });
@@ -167,6 +170,7 @@ const dilation2d = spec('dilation2d', {
   reference: (x, filter, strides, pad, dilations) =>
     maxima(x, over(x, filter.shape.slice(0, 2), 2, { strides, pad, dilations }), filter).result,
   accuracy: ACCURACY.max,
+  computes: true,
   gradientKernels: true,
   refuses: {
     'a filter of rank 4': [image, filled([2, 2, 2, 1]), 1, 'same'],

@@ -53,6 +53,7 @@ function extreme(
     reference: (x, axis, keepDims) =>
       reduce(x, axis, keepDims, (lane) => (lane.length > 0 ? choose(lane) : ofNothing[x.dtype])),
     accuracy: anyZero(exact),
+    computes: true,
     examples: [[filled([2, 0]), 1, false]],
     refuses,
     effort: 2,
@@ -81,6 +82,7 @@ function argExtreme(op: string, beats: (a: number, b: number) => boolean): Spec 
     },
     reference: (x, axis) => reduce(x, axis ?? 0, false, position, 'int32'),
     accuracy: exact,
+    computes: true,
     examples: [
       [
         array([
