@@ -25,7 +25,7 @@ const EPSILON = 2 ** -23;
 const bits = new DataView(new ArrayBuffer(8));
 
 /** The distance between neighbouring float32 values at this magnitude. */
-function spacing(magnitude: number): number {
+export function spacing(magnitude: number): number {
   bits.setFloat64(0, Math.min(Math.max(magnitude, SMALLEST_NORMAL), 2 ** 127));
   // Without its fraction, the number is the power of two below it.
   bits.setUint32(0, bits.getUint32(0) & 0xfff00000);

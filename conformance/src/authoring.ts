@@ -1,6 +1,6 @@
 // All that a file of specs imports.
 export type { Arithmetic } from '@isotensor/core';
-export { anyZero, dotProduct, exact, normwise, pairwise, ulp, ulpOf } from './accuracy';
+export { anyZero, dotProduct, exact, normwise, pairwise, spacing, ulp, ulpOf } from './accuracy';
 export type { Accuracy, Edges } from './accuracy';
 export { binary, unary } from './elementwise-spec';
 export type { Contents } from './generate/contents';

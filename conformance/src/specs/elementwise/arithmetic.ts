@@ -9,6 +9,7 @@ import {
   ofPlanes,
   pairwise,
   scatterSums,
+  spacing,
   spec,
   ulp,
   unary,
@@ -30,6 +31,8 @@ const byZero = {
   unseen: { 'integer division by zero': filled([3], 'int32', 0) },
 };
 
+const isTiny = (x: number): boolean => Math.abs(x) < 2 ** -126;
+
 const floorDiv = (a: number, b: number): number => Math.floor(a / b);
 
 /** Rounding down makes a whole step of a quotient that is a little off, or that was flushed. */
@@ -39,10 +42,10 @@ function floorsOfNearQuotients(
 ): NdArray[] {
   if (operands[0].dtype !== 'float32') return [];
   const offBy = (ulps: number) => (q: number) =>
-    Math.sign(q) * Math.max(0, Math.abs(q) + ulps * Math.max(Math.abs(q) * 2 ** -23, 2 ** -149));
+    Math.sign(q) * Math.max(0, Math.abs(q) + ulps * spacing(Math.abs(q)));
   const changes = [
-    ...(divisionUlps > 0.5 ? [offBy(-divisionUlps), offBy(divisionUlps)] : []),
-    ...(flushesSubnormals ? [(q: number) => (Math.abs(q) < 2 ** -126 ? 0 * q : q)] : []),
+    ...(divisionUlps > 0.5 ? [-1, 1, -0.5, 0.5].map((share) => offBy(share * divisionUlps)) : []),
+    ...(flushesSubnormals ? [(q: number) => (isTiny(q) ? 0 * q : q)] : []),
   ];
   return changes.map((change) => zip(operands, (a, b) => Math.floor(Math.fround(change(a / b))), 'float32'));
 }
@@ -50,6 +53,14 @@ function floorsOfNearQuotients(
 function mod(a: number, b: number): number {
   const remainder = a % b;
   return remainder !== 0 && remainder < 0 !== b < 0 ? remainder + b : remainder;
+}
+
+/** The remainder that has the sign of `a` comes first, and may be flushed before `b` is added to it. */
+function modsOfFlushedRemainders({ flushesSubnormals }: Arithmetic, operands: NdArray[]): NdArray[] {
+  if (!flushesSubnormals) return [];
+  return [0, -0].map((zero) =>
+    zip(operands, (a, b) => (a % b !== 0 && isTiny(a % b) ? zero : mod(a, b)), operands[0].dtype),
+  );
 }
 
 function roundToEven(x: number): number {
@@ -144,7 +155,14 @@ export const arithmeticSpecs: Spec[] = [
     accuracy: exact,
     ...byZero,
   }),
-  binary('mod', { reference: mod, int32: mod, b: divisor, accuracy: exact, ...byZero }),
+  binary('mod', {
+    reference: mod,
+    int32: mod,
+    otherwise: (arithmetic, ...operands) => modsOfFlushedRemainders(arithmetic, operands as NdArray[]),
+    b: divisor,
+    accuracy: exact,
+    ...byZero,
+  }),
   binary('squaredDifference', {
     reference: (a, b) => (a - b) ** 2,
     int32: (a, b) => Math.imul(a - b, a - b),
