@@ -17,7 +17,7 @@ import { Modules } from './device/modules';
 import { Uploads } from './device/uploads';
 import { Waiting } from './device/waiting';
 import { findLibraries } from './driver/libraries';
-import { FastMatMul } from './matmul/fast-paths';
+import { FastPaths } from './matmul/fast-paths';
 import { chosen, defaultOptions, running } from './options';
 
 export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
@@ -27,11 +27,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   readonly isSoftware: boolean;
   readonly deviceName: string;
   readonly traits: Traits;
-  override readonly schedules: Partial<Schedules> = {
-    ...workgroupSchedules,
-    matMul: (problem, output) =>
-      this.fastMatMul.solve(problem, output) ?? workgroupSchedules.matMul?.(problem, output),
-  };
+  override readonly schedules: Partial<Schedules>;
 
   private readonly context: Context;
   private readonly pool: Pool<DeviceBlock>;
@@ -40,7 +36,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   private readonly downloads: Downloads;
   private readonly modules: Modules;
   private readonly launcher: Launcher;
-  private readonly fastMatMul: FastMatMul;
+  private readonly fastPaths: FastPaths;
   private readonly caches: { trim(): void }[] = [];
   private readonly onExit = (): void => this.dispose();
 
@@ -69,7 +65,8 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     this.waiting = new Waiting(context);
     this.uploads = new Uploads(context);
     this.downloads = new Downloads(context, this.waiting);
-    this.fastMatMul = new FastMatMul(this, context, libraries, defaults);
+    this.fastPaths = new FastPaths(this, context, libraries, defaults);
+    this.schedules = { ...workgroupSchedules, ...this.fastPaths.schedules };
     this.caches.push(this.pool, this.downloads.pool);
     running.device = ordinal;
     // The driver frees what a process leaves, but not what a thread does.
@@ -81,7 +78,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     return {
       numBytesInGPU: usedBytes,
       numBytesInGPUAllocated: usedBytes + idleBytes,
-      numDispatches: this.launcher.launches + this.fastMatMul.libraryCalls,
+      numDispatches: this.launcher.launches + this.fastPaths.libraryCalls,
       numShaders: this.modules.compiled,
     };
   }
@@ -102,7 +99,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     running.device = undefined;
     try {
       this.waiting.flush();
-      this.fastMatMul.dispose();
+      this.fastPaths.dispose();
     } finally {
       this.context.dispose();
     }

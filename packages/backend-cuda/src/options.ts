@@ -4,7 +4,7 @@ export interface CudaOptions {
   /** Whether float32 matrices are multiplied by cuBLAS, where it is installed. On by default. */
   cublas?: boolean;
   /**
-   * Whether products of float32 matrices may use the tensor cores of sm_80 and later. They are much faster, but
+   * Whether matrix products and convolutions may use the tensor cores of sm_80 and later. They are much faster, but
    * round each factor to 10 bits of fraction. Off by default.
    */
   tf32?: boolean;

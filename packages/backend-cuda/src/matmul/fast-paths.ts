@@ -1,12 +1,13 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { adopt, sizeFromShape } from '@isotensor/core/backend';
-import { param, portable, type Problems, viewOf } from '@isotensor/kernels';
-import { epilogueParam, type WorkgroupBackend } from '@isotensor/kernels/gpu';
+import { param, portable, type Problems, type Schedules, viewOf } from '@isotensor/kernels';
+import { epilogueParam, type WorkgroupBackend, workgroupSchedules } from '@isotensor/kernels/gpu';
 import type { Context } from '../device/context';
 import type { DeviceBlock } from '../device/memory';
 import type { Libraries } from '../driver/driver';
 import { chosen, type CudaOptions } from '../options';
 import { Cublas, gemmOf } from './cublas';
+import { tensorCoreSchedules } from './tensor-cores';
 
 type MatMul = Problems['matMul'];
 
@@ -17,7 +18,7 @@ const finishSums = portable(
 );
 
 /** The ways to multiply float32 matrices that only CUDA has: cuBLAS, and tensor cores. */
-export class FastMatMul {
+export class FastPaths {
   libraryCalls = 0;
   private cublas: Cublas | undefined;
   private hasSoughtCublas = false;
@@ -29,16 +30,24 @@ export class FastMatMul {
     private readonly defaults: Required<CudaOptions>,
   ) {}
 
-  /** `undefined` leaves the product to the schedule that all GPUs share. */
-  solve(problem: MatMul, output: TensorSpec): Tensor | undefined {
-    if (output.dtype !== 'float32') return undefined;
-    const tf32 = (chosen.tf32 ?? this.defaults.tf32) && this.context.device.capability >= 80;
-    return (chosen.cublas ?? this.defaults.cublas) ? this.byCublas(problem, output, tf32) : undefined;
-  }
+  /** They follow the options as these are at each call. */
+  readonly schedules: Partial<Schedules> = {
+    matMul: (problem, output) => this.byCublas(problem, output) ?? this.own.matMul?.(problem, output),
+    conv2d: (problem, output) => this.own.conv2d?.(problem, output),
+    conv2dFilterGradient: (problem, output) => this.own.conv2dFilterGradient?.(problem, output),
+  };
 
   dispose(): void {
     this.context.settle();
     this.cublas?.dispose(this.backend.isLost);
+  }
+
+  private get usesTf32(): boolean {
+    return (chosen.tf32 ?? this.defaults.tf32) && this.context.device.capability >= 80;
+  }
+
+  private get own(): Partial<Schedules> {
+    return this.usesTf32 ? tensorCoreSchedules : workgroupSchedules;
   }
 
   /** Loading it takes a while, and much memory, so a program with no product never does. */
@@ -50,7 +59,8 @@ export class FastMatMul {
     return this.cublas;
   }
 
-  private byCublas({ a, b, epilogue }: MatMul, output: TensorSpec, tf32: boolean): Tensor | undefined {
+  private byCublas({ a, b, epilogue }: MatMul, output: TensorSpec): Tensor | undefined {
+    if (output.dtype !== 'float32' || !(chosen.cublas ?? this.defaults.cublas)) return undefined;
     const cublas = this.findCublas();
     const gemm = cublas && gemmOf(a, b);
     if (!gemm) return undefined;
@@ -60,7 +70,8 @@ export class FastMatMul {
     const dataId = backend.allocate(size, 'float32');
     // Like all that a kernel makes but does not return, it is freed when the kernel ends.
     const sums = adopt({ dataId, shape: output.shape, dtype: 'float32' });
-    if (!cublas.multiply(gemm, [left, right, backend.memoryOf(dataId).address], tf32)) return undefined;
+    if (!cublas.multiply(gemm, [left, right, backend.memoryOf(dataId).address], this.usesTf32))
+      return undefined;
     this.libraryCalls++;
     if (!epilogue.bias && epilogue.activation === 'linear') return sums;
     const grid = [size / gemm.n, gemm.n];

@@ -2,6 +2,7 @@ import type { Schedules } from '../../schedules';
 import { depthwiseConv2d } from './depthwise';
 import { fft } from './fft';
 import { productSchedules } from './product';
+import { OUTER_PRODUCTS } from './product/staged';
 import { reduce } from './reduce';
 import { scan } from './scan';
 import { scatter } from './scatter';
@@ -10,7 +11,7 @@ import { sortIndices } from './sort';
 import { copy } from './transpose';
 
 export const workgroupSchedules: Partial<Schedules> = {
-  ...productSchedules,
+  ...productSchedules(OUTER_PRODUCTS),
   copy,
   depthwiseConv2d,
   fft,

@@ -6,6 +6,7 @@ import type { Schedules, Window } from '../../../schedules';
 import { Bound } from '../../workgroup/kernel';
 import type { Digit, Operand } from './operand';
 import { multiply } from './plan';
+import type { Stages } from './staged';
 
 const SINGLE: readonly Digit[] = [{ size: 1, stride: 0 }];
 
@@ -59,26 +60,33 @@ function patchesOf(x: Tensor, window: Window): Operand {
   };
 }
 
-export const productSchedules: Partial<Schedules> = {
+export const productSchedules = (stages: Stages): Partial<Schedules> => ({
   matMul({ a, b, epilogue }, output) {
     if (output.dtype !== 'float32' || a.shape.at(-1) === 0) return undefined;
     const batches = merged([a, b].map((x) => restrided(x, x.shape.slice(0, -2), x.strides.slice(0, -2))));
     const [left, right] = [a, b].map((x, i) => matrixOf(x, digitsOf(batches[i])));
-    return multiply(left, flipped(right), epilogue, output);
+    return multiply(stages, left, flipped(right), epilogue, output);
   },
 
   conv2d({ x, filter, window, epilogue }, output) {
     if (x.size === 0 || filter.size === 0) return undefined;
-    return multiply(patchesOf(x, window), flipped(byChannel(filter, window.outChannels)), epilogue, output);
+    return multiply(
+      stages,
+      patchesOf(x, window),
+      flipped(byChannel(filter, window.outChannels)),
+      epilogue,
+      output,
+    );
   },
 
   conv2dFilterGradient({ x, dy, window }, output) {
     if (x.size === 0 || dy.size === 0) return undefined;
     return multiply(
+      stages,
       flipped(patchesOf(x, window)),
       flipped(byChannel(dy, window.outChannels)),
       NO_EPILOGUE,
       output,
     );
   },
-};
+});

@@ -5,15 +5,8 @@ import { Fixed, gridFor, traits } from '../../workgroup/kernel';
 import { withFusedEpilogue } from '../epilogue';
 import { multiplyDirectly } from './direct';
 import { type Digit, lengthOf, type Operand } from './operand';
-import { accessOf, type Blocking, multiplyInStages } from './staged';
+import { accessOf, type Blocking, type Stages } from './staged';
 import type { Product } from './tile';
-
-/** The largest first. A larger one loads less for each product, but makes fewer threads. */
-const BLOCKINGS: readonly Blocking[] = [
-  { side: 128, tile: 8, slab: 8 },
-  { side: 64, tile: 4, slab: 16 },
-  { side: 32, tile: 4, slab: 8 },
-];
 
 /** A part sums at least this many products, and a multiple of every slab. */
 const MIN_PART_DEPTH = 128;
@@ -32,12 +25,12 @@ interface Sizes {
   readonly depth: number;
 }
 
-function chooseBlocking({ items, rows, columns }: Sizes): Blocking {
+function chooseBlocking({ blockings }: Stages, { items, rows, columns }: Sizes): Blocking {
   const fits = ({ side, tile }: Blocking): boolean => {
     const covered = Math.ceil(rows / side) * Math.ceil(columns / side) * side ** 2;
     return covered <= 1.5 * rows * columns && (items * covered) / tile ** 2 >= traits().occupancy / 8;
   };
-  return BLOCKINGS.find(fits) ?? BLOCKINGS[BLOCKINGS.length - 1];
+  return blockings.find(fits) ?? blockings[blockings.length - 1];
 }
 
 function chooseTile({ items, rows, columns, depth }: Sizes): [height: number, width: number] {
@@ -52,11 +45,18 @@ function evenLength({ depth }: Operand): number {
 }
 
 /** `a` times `b`, of which neither is empty. */
-export function multiply(a: Operand, b: Operand, epilogue: Epilogue, output: TensorSpec): Tensor {
+export function multiply(
+  stages: Stages,
+  a: Operand,
+  b: Operand,
+  epilogue: Epilogue,
+  output: TensorSpec,
+): Tensor {
   const [items, rows, columns, depth] = [a.batch, a.outer, b.outer, a.depth].map(lengthOf);
   const sizes = { items, rows, columns, depth };
   const { hasFastSharedMemory, occupancy } = traits();
-  const blocking = hasFastSharedMemory && Math.min(rows, columns) >= THIN ? chooseBlocking(sizes) : undefined;
+  const blocking =
+    hasFastSharedMemory && Math.min(rows, columns) >= THIN ? chooseBlocking(stages, sizes) : undefined;
   const [height, width] = blocking ? [blocking.side, blocking.side] : chooseTile(sizes);
   const threadsInBlock = blocking ? (blocking.side / blocking.tile) ** 2 : 1;
   const [down, across] = [Math.ceil(rows / height), Math.ceil(columns / width)];
@@ -72,7 +72,7 @@ export function multiply(a: Operand, b: Operand, epilogue: Epilogue, output: Ten
     const product: Product = { a, b, rows, columns, depth, partDepth, blocks, sums, fused };
     if (blocking) {
       const access = { left: accessOf(a), right: accessOf(b), storesQuads: columns % 4 === 0 };
-      multiplyInStages(
+      stages.multiply(
         { threads: threadsInBlock, groups: count },
         { product, blocking: new Fixed(blocking), ...access },
       );

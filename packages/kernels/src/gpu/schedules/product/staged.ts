@@ -1,9 +1,9 @@
 // A product in which a group brings slabs of both factors into shared memory, and each thread keeps a tile of sums.
-import { type Float, float, type Int, local, loop } from '../../../language';
+import { type Float, float, type Int, int, local, loop } from '../../../language';
 import { upTo } from '../../workgroup/coordinates';
 import type { Frame } from '../../workgroup/frame';
 import { barrier, group, thread } from '../../workgroup/instructions';
-import { type Fixed, type Seen, workgroupKernel } from '../../workgroup/kernel';
+import { type Fixed, type Grid, type Seen, workgroupKernel } from '../../workgroup/kernel';
 import { advance, hasQuads, isInside, loadIf, type Operand, originOf, stepsOf } from './operand';
 import { type Block, blockAt, type Product, Tile } from './tile';
 
@@ -32,13 +32,13 @@ const SKEW = 4;
 
 const split = (index: Int, size: number): [Int, Int] => [index.shr(Math.log2(size)), index.and(size - 1)];
 
-interface Slab {
+export interface Slab {
   /** Starts to load this thread's share of the slab that begins at depth `k`, into registers. */
   fetch(k: Int): void;
   /** Moves what was fetched into shared memory. */
-  publish(): void;
+  publish(round: (factor: Float) => Float): void;
   /** A quad of the lines from `line` on, at a depth within the slab. */
-  quad(k: number, line: Int): Float[];
+  quad(k: Int, line: Int): Float[];
 }
 
 function slabOf(
@@ -77,14 +77,14 @@ function slabOf(
         loadIf(wanted, operand, element.address, run).forEach((value, i) => registers[i].set(value));
       }
     },
-    publish() {
+    publish(round) {
       for (const { slot, registers } of shares) {
-        const values = registers.map((register) => register.get());
+        const values = registers.map((register) => round(register.get()));
         if (along === 'outer') shared.storeRun(slot, values);
         else values.forEach((value, i) => shared.store(slot.add(i * pitch), value));
       }
     },
-    quad: (k, line) => shared.loadRun(line.add(k * pitch), 4),
+    quad: (k, line) => shared.loadRun(k.mulAdd(pitch, line), 4),
   };
 }
 
@@ -96,40 +96,77 @@ interface Args {
   readonly storesQuads: boolean;
 }
 
-export const multiplyInStages = workgroupKernel<Args>('stagedProduct', (args, frame) => {
-  const { product, blocking } = args;
-  const { side, tile: size, slab } = blocking;
-  const block = blockAt(product, group(), side, side);
-  const slabs = [
-    slabOf(frame, blocking, product.a, args.left, block, { first: block.firstRow, count: product.rows }),
-    slabOf(frame, blocking, product.b, args.right, block, {
-      first: block.firstColumn,
-      count: product.columns,
-    }),
-  ];
-  // A thread's lines are quads, spread over the block, so that neighbouring threads read neighbouring quads.
-  const [rowQuads, columnQuads] = split(thread(), side / size).map((index) =>
-    upTo(size / 4).map((i) => index.mul(4).add((i * side * 4) / size)),
-  );
-  const tile = new Tile(size, size);
+/** A thread's part in its block: the first line of each of its quads, and how it adds to their sums. */
+export interface Share {
+  readonly rowQuads: Int[];
+  readonly columnQuads: Int[];
+  add(tile: Tile, left: Slab, right: Slab): void;
+}
 
-  for (const each of slabs) each.fetch(block.depth.from);
-  loop({ ...block.depth, step: slab }, (from) => {
-    for (const each of slabs) each.publish();
-    barrier();
-    // The next slabs are on their way while these are multiplied.
-    for (const each of slabs) each.fetch(from.add(slab));
-    for (let k = 0; k < slab; k++) {
-      tile.add(
-        rowQuads.flatMap((line) => slabs[0].quad(k, line)),
-        columnQuads.flatMap((line) => slabs[1].quad(k, line)),
-      );
-    }
-    barrier();
+/** A way to multiply slabs. */
+export interface Stages {
+  /** The largest first. A larger one loads less for each product, but makes fewer threads. */
+  readonly blockings: readonly Blocking[];
+  multiply(grid: Grid, args: Args): void;
+}
+
+/** `round` is applied to each factor on its way into shared memory. */
+export function stagedProduct(
+  name: string,
+  shareOf: (blocking: Blocking) => Share,
+  round: (factor: Float) => Float = (factor) => factor,
+): Stages['multiply'] {
+  return workgroupKernel<Args>(name, (args, frame) => {
+    const { product, blocking } = args;
+    const { side, tile: size, slab } = blocking;
+    const block = blockAt(product, group(), side, side);
+    const slabs = [
+      slabOf(frame, blocking, product.a, args.left, block, { first: block.firstRow, count: product.rows }),
+      slabOf(frame, blocking, product.b, args.right, block, {
+        first: block.firstColumn,
+        count: product.columns,
+      }),
+    ];
+    const { rowQuads, columnQuads, add } = shareOf(blocking);
+    const tile = new Tile(size, size);
+
+    for (const each of slabs) each.fetch(block.depth.from);
+    loop({ ...block.depth, step: slab }, (from) => {
+      for (const each of slabs) each.publish(round);
+      barrier();
+      // The next slabs are on their way while these are multiplied.
+      for (const each of slabs) each.fetch(from.add(slab));
+      add(tile, slabs[0], slabs[1]);
+      barrier();
+    });
+
+    const linesOf = (quads: Int[], first: Int): Int[] =>
+      quads.flatMap((quad) => upTo(4).map((lane) => first.add(quad).add(lane)));
+    const [rows, columns] = [linesOf(rowQuads, block.firstRow), linesOf(columnQuads, block.firstColumn)];
+    tile.store(product, block, rows, columns, args.storesQuads ? 4 : 1);
   });
+}
 
-  const linesOf = (quads: Int[], first: Int): Int[] =>
-    quads.flatMap((quad) => upTo(4).map((lane) => first.add(quad).add(lane)));
-  const [rows, columns] = [linesOf(rowQuads, block.firstRow), linesOf(columnQuads, block.firstColumn)];
-  tile.store(product, block, rows, columns, args.storesQuads ? 4 : 1);
-});
+/** Each thread by itself, one step of the depth at a time. */
+export const OUTER_PRODUCTS: Stages = {
+  blockings: [
+    { side: 128, tile: 8, slab: 8 },
+    { side: 64, tile: 4, slab: 16 },
+    { side: 32, tile: 4, slab: 8 },
+  ],
+  multiply: stagedProduct('stagedProduct', ({ side, tile: size, slab }) => {
+    // A thread's lines are quads, spread over the block, so that neighbouring threads read neighbouring quads.
+    const [rowQuads, columnQuads] = split(thread(), side / size).map((index) =>
+      upTo(size / 4).map((i) => index.mul(4).add((i * side * 4) / size)),
+    );
+    const add: Share['add'] = (tile, left, right) => {
+      for (const k of upTo(slab).map(int)) {
+        tile.add(
+          rowQuads.flatMap((line) => left.quad(k, line)),
+          columnQuads.flatMap((line) => right.quad(k, line)),
+        );
+      }
+    };
+    return { rowQuads, columnQuads, add };
+  }),
+};

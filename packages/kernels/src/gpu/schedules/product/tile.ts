@@ -43,7 +43,7 @@ export function blockAt(product: Seen<Product>, index: Int, height: number, widt
 }
 
 export class Tile {
-  private readonly sums: Local<'float32'>[][];
+  readonly sums: Local<'float32'>[][];
 
   constructor(height: number, width: number) {
     this.sums = upTo(height).map(() => upTo(width).map(() => local(float(0))));
