@@ -1,27 +1,42 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { runCommand } from '../command';
+import { moveToSoftwareIfNeeded } from '../software-gpus';
 import { SERVE, serveEngine } from './engine-process';
 import { loadIsotensor } from './engines/table';
+import { measureGpuSpeed } from './gpu/speed';
 import { measureMemory } from './memory';
-import { HELP, parseOptions } from './options';
-import { faults, formatReport, reportAsJson } from './report';
+import { HELP, type Options, parseOptions } from './options';
+import { faults, formatReport, type Report, reportsAsJson, rowsOf } from './report';
 import { measureSpeed } from './speed';
+
+const script = fileURLToPath(import.meta.url);
+
+async function checkMemory({ backends, threads }: Options, args: string[]): Promise<void> {
+  const tf = await loadIsotensor(threads, backends);
+  await moveToSoftwareIfNeeded(tf.setBackend, backends, script, args);
+  for (const backend of backends) {
+    const { text, isFlat } = await measureMemory(tf, backend);
+    console.log(`${text}\n`);
+    if (!isFlat) process.exitCode = 1;
+  }
+}
+
+async function checkSpeed(options: Options): Promise<void> {
+  const reports: Record<string, Report> = {};
+  for (const backend of options.backends) {
+    const report =
+      backend === 'cpu' ? await measureSpeed(options, script) : await measureGpuSpeed(backend, options);
+    reports[backend] = report;
+    console.log(`\n## ${backend}\n\n${formatReport(report)}`);
+    if (options.json) writeFileSync(options.json, reportsAsJson(reports));
+    if (faults(rowsOf(report)).length > 0) process.exitCode = 1;
+  }
+}
 
 await runCommand(async (args) => {
   if (args[0] === SERVE) return serveEngine();
   const options = parseOptions(args);
   if (options.help) return console.log(HELP);
-
-  if (options.memory) {
-    const { text, isFlat } = await measureMemory(await loadIsotensor(options.threads));
-    console.log(text);
-    if (!isFlat) process.exitCode = 1;
-    return;
-  }
-
-  const report = await measureSpeed(options, fileURLToPath(import.meta.url));
-  console.log(`\n${formatReport(report)}`);
-  if (options.json) writeFileSync(options.json, reportAsJson(report));
-  if (faults(report.rows).length > 0) process.exitCode = 1;
+  return options.memory ? checkMemory(options, args) : checkSpeed(options);
 });

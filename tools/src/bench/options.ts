@@ -1,35 +1,45 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { GPU_BACKENDS } from '../software-gpus';
 import { engines, OURS } from './engines/table';
 import { workloads } from './workloads/catalogue';
 
-const PEERS = Object.keys(engines).filter((name) => name !== OURS);
+const BACKENDS = ['cpu', ...GPU_BACKENDS];
+/** Those that have a peer to race. */
+const RACED = ['cpu', 'webgpu', 'webgl'];
+const PEERS = Object.keys(engines).filter((name) => name !== OURS && !BACKENDS.includes(name));
 const WORKLOADS = Object.keys(workloads);
 const DEFAULT_ROUNDS = 7;
 
 export const HELP = `Usage: npm run bench -- [OPTION…]
 
-Times Isotensor and its peers on the same work, in turns, and prints a Markdown table.
+Times Isotensor and its peers on the same work, in turns, and prints a Markdown table for each backend:
+the CPU in Node, and WebGPU and WebGL in Chromium against TensorFlow.js's backends of those names.
 The exit code is 1 if a result differs between engines, or a workload fails.
 
+  --backends A,B      which of ${RACED.join(', ')} to race (default all, or cpu with --threads, --peers or --scaling)
   --threads N         threads for every engine (default 1)
   --only TEXT[,TEXT]  only the workloads whose name holds one of the texts
-  --peers A,B|none    which of ${PEERS.join(', ')} to compare with (default all)
-  --rounds N          timed rounds per workload (default ${DEFAULT_ROUNDS})
+  --peers A,B|none    which of ${PEERS.join(', ')} to compare the CPU with (default all).
+                      none also leaves TensorFlow.js out in Chromium
+  --rounds N          timed rounds per workload (default ${DEFAULT_ROUNDS}, and fewer on a software GPU)
   --scaling           also give our speed on two threads over that on one
   --json FILE         also write the report, with every round's time, to FILE
-  --memory            instead, check that 10,000 runs of a small model leave our memory flat
+  --memory            instead, check that many runs of a small model leave our memory flat, on
+                      ${BACKENDS.join(', ')} in Node
   --help              print this
 
 Workloads:
 ${WORKLOADS.map((name) => `  ${name}`).join('\n')}`;
 
 export interface Options {
+  backends: string[];
   threads: number;
   workloads: string[];
   peers: string[];
   rounds: number;
+  roundsAreGiven: boolean;
   scaling: boolean;
   json?: string;
   memory: boolean;
@@ -60,29 +70,40 @@ function selectPeers(list: string): string[] {
   return PEERS.filter((name) => names.includes(name));
 }
 
+function selectBackends(list: string, known: string[]): string[] {
+  const unknown = list.split(',').find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`--backends takes ${known.join(', ')}, not '${unknown}'.`);
+  return known.filter((name) => list.split(',').includes(name));
+}
+
 export function parseOptions(args: string[]): Options {
   const { values } = parseArgs({
     args,
     options: {
-      threads: { type: 'string', default: '1' },
+      backends: { type: 'string' },
+      threads: { type: 'string' },
       only: { type: 'string' },
-      peers: { type: 'string', default: PEERS.join() },
-      rounds: { type: 'string', default: String(DEFAULT_ROUNDS) },
+      peers: { type: 'string' },
+      rounds: { type: 'string' },
       scaling: { type: 'boolean', default: false },
       json: { type: 'string' },
       memory: { type: 'boolean', default: false },
       help: { type: 'boolean', short: 'h', default: false },
     },
   });
-  const { threads, only, peers, rounds, ...rest } = values;
+  const { backends, threads, only, peers, rounds, ...rest } = values;
+  const known = rest.memory ? BACKENDS : RACED;
+  const isForCpu = threads !== undefined || peers !== undefined || rest.scaling;
   if (rest.json && !existsSync(path.dirname(rest.json))) {
     throw new Error(`--json: the folder of ${rest.json} does not exist.`);
   }
   return {
     ...rest,
-    threads: parseCount('threads', threads),
+    backends: selectBackends(backends ?? (isForCpu ? 'cpu' : known.join()), known),
+    threads: parseCount('threads', threads ?? '1'),
     workloads: only === undefined ? WORKLOADS : selectWorkloads(only),
-    peers: selectPeers(peers),
-    rounds: parseCount('rounds', rounds),
+    peers: selectPeers(peers ?? PEERS.join()),
+    rounds: parseCount('rounds', rounds ?? String(DEFAULT_ROUNDS)),
+    roundsAreGiven: rounds !== undefined,
   };
 }

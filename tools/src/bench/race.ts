@@ -18,12 +18,14 @@ export type Outcome =
 
 /**
  * Times one workload on every contestant, in turns, and gives the outcomes by label.
- * Only those whose result agrees with the first result are timed.
+ * Only those whose result agrees with the first result are timed. No round but the first starts after `patience`
+ * milliseconds of them.
  */
 export async function race(
   workload: string,
   contestants: Contestant[],
   roundCount: number,
+  patience = Infinity,
 ): Promise<Record<string, Outcome>> {
   const outcomes: Record<string, Outcome> = {};
   const attempt = async (contestant: Contestant, step: () => Promise<unknown>): Promise<void> => {
@@ -46,7 +48,8 @@ export async function race(
     });
   }
 
-  for (let round = 0; round < roundCount; round++) {
+  const start = performance.now();
+  for (let round = 0; round < roundCount && (round === 0 || performance.now() - start < patience); round++) {
     // The order rotates, so that nobody always goes first.
     for (let turn = 0; turn < runners.length; turn++) {
       const { contestant, rounds } = runners[(round + turn) % runners.length];

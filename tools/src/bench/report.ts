@@ -11,16 +11,20 @@ export interface Comparison {
 export interface Row {
   workload: string;
   outcomes: Record<string, Outcome>;
+  /** By what was counted, a figure for each label. */
+  counts?: Record<string, (number | null)[]>;
 }
 
 export interface Report {
   machine: string;
   versions: Record<string, string>;
-  threads: number;
+  threads?: number;
   rounds: number;
   labels: string[];
   comparisons: Comparison[];
   rows: Row[];
+  /** From a cold start. */
+  firstResult?: Row;
   notes: string[];
 }
 
@@ -41,6 +45,10 @@ export function summarise(rows: Row[], comparison: Comparison): Summary | undefi
   const ratios = rows.flatMap((row) => ratio(row, comparison) ?? []);
   if (ratios.length === 0) return undefined;
   return { geometricMean: geometricMean(ratios), lowest: Math.min(...ratios), count: ratios.length };
+}
+
+export function rowsOf({ rows, firstResult }: Report): Row[] {
+  return firstResult ? [...rows, firstResult] : rows;
 }
 
 /** A line for each failure and mismatch. */
@@ -71,15 +79,23 @@ export function markdownTable(header: string[], body: string[][]): string {
 export function formatReport(report: Report): string {
   const { labels, comparisons, rows } = report;
   const formatRatio = (value?: number): string => value?.toFixed(2) ?? '-';
-  const body = rows.map((row) => [
+  const counted = Object.keys(rows[0]?.counts ?? {});
+  const cellsOf = (row: Row): string[] => [
     row.workload,
     ...labels.map((label) => formatOutcome(row.outcomes[label])),
     ...comparisons.map((comparison) => formatRatio(ratio(row, comparison))),
-  ]);
+    ...counted.map((name) => row.counts?.[name].map((count) => count ?? '-').join(' : ') ?? ''),
+  ];
+  const body = rows.map(cellsOf);
 
   const summaries = comparisons.map((comparison) => summarise(rows, comparison));
   const addFooter = (title: string, cell: (summary?: Summary) => string): void =>
-    void body.push([`**${title}**`, ...labels.map(() => ''), ...summaries.map(cell)]);
+    void body.push([
+      `**${title}**`,
+      ...labels.map(() => ''),
+      ...summaries.map(cell),
+      ...counted.map(() => ''),
+    ]);
   if (summaries.length > 0) {
     addFooter('geometric mean', (summary) => formatRatio(summary?.geometricMean));
     addFooter('lowest', (summary) => formatRatio(summary?.lowest));
@@ -87,22 +103,31 @@ export function formatReport(report: Report): string {
   if (summaries.some((summary) => summary?.count !== rows.length)) {
     addFooter('workloads counted', (summary) => `${summary?.count ?? 0} of ${rows.length}`);
   }
+  if (report.firstResult) body.push(cellsOf(report.firstResult));
 
+  const threads = report.threads === undefined ? '' : `Threads: ${report.threads}. `;
   const notes = [
-    `Time per run: the median of ${report.rounds} rounds taken in turns. Threads: ${report.threads}. ` +
+    `Time per run: the median of ${report.rounds} rounds taken in turns. ${threads}` +
       'A ratio is one of speeds: above 1, we are faster.',
     `${report.machine}.`,
     `${Object.entries(report.versions)
       .map(([name, version]) => `${name} ${version}`)
       .join(', ')}.`,
     ...report.notes,
-    ...faults(rows),
+    ...faults(rowsOf(report)),
   ];
-  const table = markdownTable(['workload', ...labels, ...comparisons.map(({ title }) => title)], body);
+  const table = markdownTable(
+    ['workload', ...labels, ...comparisons.map(({ title }) => title), ...counted],
+    body,
+  );
   return `${table}\n\n${notes.map((note) => `- ${note}`).join('\n')}`;
 }
 
-export function reportAsJson(report: Report): string {
-  const comparisons = report.comparisons.map((each) => ({ ...each, ...summarise(report.rows, each) }));
-  return `${JSON.stringify({ ...report, comparisons }, null, 2)}\n`;
+/** The reports by backend, with the summary of each comparison. */
+export function reportsAsJson(reports: Record<string, Report>): string {
+  const summarised = Object.entries(reports).map(([backend, report]) => {
+    const comparisons = report.comparisons.map((each) => ({ ...each, ...summarise(report.rows, each) }));
+    return [backend, { ...report, comparisons }];
+  });
+  return `${JSON.stringify(Object.fromEntries(summarised), null, 2)}\n`;
 }

@@ -1,29 +1,10 @@
-import { readFileSync } from 'node:fs';
-import os from 'node:os';
 import { messageOf } from '../command';
-import { installedFile } from '../installed';
 import { EngineProcess } from './engine-process';
 import { engines, OURS } from './engines/table';
 import type { Options } from './options';
 import { race } from './race';
 import { formatOutcome, type Comparison, type Report, type Row } from './report';
-
-function describeMachine(): string {
-  const model = os.cpus().at(0)?.model.trim() ?? 'Unknown CPU';
-  return `${model}, ${os.availableParallelism()} logical cores, ${os.type()} ${os.arch()}, Node ${process.versions.node}`;
-}
-
-function versionsOf(names: string[]): Record<string, string> {
-  return Object.fromEntries(
-    names.map((name) => {
-      const { packageName } = engines[name];
-      return [
-        packageName,
-        JSON.parse(readFileSync(installedFile(packageName, 'package.json'), 'utf8')).version,
-      ];
-    }),
-  );
-}
+import { describeMachine, versionsOf } from './setting';
 
 /** One sentence for each caveat, naming all the engines that share it. */
 function caveatsOf(names: string[]): string[] {
@@ -76,7 +57,7 @@ export async function measureSpeed(options: Options, script: string): Promise<Re
   if (peers.length === 0) notes.push('No peer ran, so our results were checked against no other engine.');
   return {
     machine: describeMachine(),
-    versions: versionsOf([OURS, ...peers]),
+    versions: versionsOf([OURS, ...peers].map((name) => engines[name].packageName)),
     threads,
     rounds,
     labels: contestants.map(({ label }) => label),

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
 import { findChromium } from '../../scripts/gpus/system.mjs';
 
@@ -29,10 +30,17 @@ const HARDWARE = [
 ];
 
 export interface LaunchOptions {
-  /** Whether to use the machine's GPU. Otherwise WebGPU and WebGL run on SwiftShader. */
+  /** Whether to use the machine's GPU, if it has one. Otherwise WebGPU and WebGL run on SwiftShader. */
   readonly hardware?: boolean;
   /** More of Chromium's own flags. */
   readonly flags?: readonly string[];
+}
+
+/** The flags for hardware demand a Vulkan driver on Linux, which only a machine with a GPU is sure to have. */
+function mayHaveGpu(): boolean {
+  return (
+    process.platform !== 'linux' || ['/dev/dri/renderD128', '/dev/nvidiactl', '/dev/dxg'].some(existsSync)
+  );
 }
 
 export async function launch({ hardware = false, flags = [] }: LaunchOptions): Promise<Browser> {
@@ -46,6 +54,6 @@ export async function launch({ hardware = false, flags = [] }: LaunchOptions): P
   const { chromium } = await import('playwright-core');
   return chromium.launch({
     executablePath,
-    args: [...QUIET, ...GPU, ...(hardware ? HARDWARE : SOFTWARE), ...flags],
+    args: [...QUIET, ...GPU, ...(hardware && mayHaveGpu() ? HARDWARE : SOFTWARE), ...flags],
   });
 }

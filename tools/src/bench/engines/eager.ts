@@ -44,8 +44,11 @@ function eagerBuilder(tf: Tf, owned: Tensor[]): Builder<Tensor> {
   };
 }
 
-/** Runs a workload op by op. Inputs and weights are made once, and each run has a `tidy` of its own. */
-export function eagerJob(tf: Tf, workload: Workload): Job {
+/**
+ * Runs a workload op by op. Inputs and weights are made once, and each run has a `tidy` of its own.
+ * A device works apart from the caller, so there the last run of a batch has its result read.
+ */
+export function eagerJob(tf: Tf, workload: Workload, { onDevice = false } = {}): Job {
   const { tidy } = tf;
   const owned: Tensor[] = [];
   const forward = workload(eagerBuilder(tf, owned), new Random());
@@ -57,8 +60,12 @@ export function eagerJob(tf: Tf, workload: Workload): Job {
       output.dispose();
       return { shape: [...output.shape], data };
     },
-    repeat(count) {
-      for (let i = 0; i < count; i++) tidy(discard);
+    async repeat(count) {
+      for (let i = onDevice ? 1 : 0; i < count; i++) tidy(discard);
+      if (!onDevice || count === 0) return;
+      const output = tidy(forward);
+      await output.data();
+      output.dispose();
     },
     dispose: () => tf.dispose(owned),
   };

@@ -12,11 +12,30 @@ interface EngineEntry {
 
 export const OURS = 'isotensor';
 
-export async function loadIsotensor(threads: number): Promise<Tf> {
+const BACKENDS: Record<string, () => Promise<unknown>> = {
+  cpu: () => import('@isotensor/backend-cpu'),
+  webgpu: () => import('@isotensor/backend-webgpu'),
+  webgl: () => import('@isotensor/backend-webgl'),
+  cuda: () => import('@isotensor/backend-cuda'),
+};
+
+export async function loadIsotensor(threads: number, backends = ['cpu']): Promise<Tf> {
   process.env.ISOTENSOR_THREADS = String(threads);
-  await import('@isotensor/backend-cpu');
+  for (const name of backends) await BACKENDS[name]();
   // Tensor classes with private members never match by structure.
   return (await import('@isotensor/core')) as unknown as Tf;
+}
+
+/** One of our GPU backends, in Node. */
+function onGpu(backend: string): EngineEntry {
+  return {
+    packageName: `@isotensor/backend-${backend}`,
+    async start(threads) {
+      const tf = await loadIsotensor(threads, [backend]);
+      if (!(await tf.setBackend(backend))) throw new Error(`'${backend}' did not start`);
+      return { threads, prepare: async (workload) => eagerJob(tf, workload, { onDevice: true }) };
+    },
+  };
 }
 
 const ONNX_CAVEAT =
@@ -31,6 +50,9 @@ export const engines: Record<string, EngineEntry> = {
       return { threads, prepare: async (workload) => eagerJob(tf, workload) };
     },
   },
+  webgpu: onGpu('webgpu'),
+  webgl: onGpu('webgl'),
+  cuda: onGpu('cuda'),
   'tfjs-wasm': {
     packageName: '@tensorflow/tfjs-backend-wasm',
     async start(threads) {
