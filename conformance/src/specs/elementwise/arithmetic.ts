@@ -55,11 +55,11 @@ function mod(a: number, b: number): number {
   return remainder !== 0 && remainder < 0 !== b < 0 ? remainder + b : remainder;
 }
 
-/** The remainder that has the sign of `a` comes first, and may be flushed before `b` is added to it. */
+/** The remainder that has the sign of `a` comes first, and may be flushed before or while `b` is added to it. */
 function modsOfFlushedRemainders({ flushesSubnormals }: Arithmetic, operands: NdArray[]): NdArray[] {
   if (!flushesSubnormals) return [];
-  return [0, -0].map((zero) =>
-    zip(operands, (a, b) => (a % b !== 0 && isTiny(a % b) ? zero : mod(a, b)), operands[0].dtype),
+  return [() => 0, () => -0, (b: number) => b].map((flushed) =>
+    zip(operands, (a, b) => (a % b !== 0 && isTiny(a % b) ? flushed(b) : mod(a, b)), operands[0].dtype),
   );
 }
 

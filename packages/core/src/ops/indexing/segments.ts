@@ -151,11 +151,10 @@ export const confusionMatrix = publicOp(
       );
     }
     attr.int().atLeast(1).check('numClasses', numClasses);
-    const cells = stack(
-      classes.map((x) => withDataType(x, 'int32')),
-      1,
-    );
-    checkIndices('labels and predictions', cells, [numClasses]);
+    const columns = classes.map((x) => withDataType(x, 'int32'));
+    // Before they are stacked, since the result of that is on the device alone.
+    for (const column of columns) checkIndices('labels and predictions', column, [numClasses]);
+    const cells = stack(columns, 1);
     return scatterND<Rank.R2>(cells, ones(shape, 'int32'), [numClasses, numClasses]);
   },
 );
