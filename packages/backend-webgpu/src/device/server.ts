@@ -217,8 +217,9 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
     },
     write(id, words) {
       const kept = backlog.length > 0 ? words.slice() : words;
-      // This fails only where the buffer could not be made, which has been seen.
-      inTurn(() => queue.writeBuffer(bufferOf(id), 0, kept));
+      const write = (): void => queue.writeBuffer(bufferOf(id), 0, kept);
+      // A small write fails only where its buffer could not be made, which has been seen.
+      inTurn(words.length > 1024 ? () => watched(write) : write);
     },
     run(dispatches, args) {
       const needs: Shader[] = [];

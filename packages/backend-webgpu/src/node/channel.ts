@@ -60,6 +60,7 @@ export class Channel {
 
   /** Adds to the next message, which takes `arrays` away from this thread. */
   add(call: Call, ...arrays: ArrayBufferView[]): void {
+    if (this.failure !== undefined) return;
     this.calls.push(call);
     for (const { buffer } of arrays) this.transfer.push(buffer as ArrayBuffer);
   }
@@ -128,7 +129,7 @@ export class Channel {
   private fail(reason: string): void {
     if (this.failure !== undefined) return;
     this.failure = reason;
-    this.add(['close']);
+    [this.calls, this.transfer] = [[['close']], []];
     this.send();
     for (const resolve of this.waiters.values()) resolve(undefined);
     this.waiters.clear();

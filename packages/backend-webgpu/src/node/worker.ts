@@ -21,7 +21,8 @@ export async function work(setup: WorkerSetup, parts: WorkerParts): Promise<void
   }
 
   // The other thread may be blocked, and so deaf to this one's `error` and `exit` events.
-  process.on('uncaughtExceptionMonitor', (error) => (failure = `its worker stopped: ${error.message}`));
+  // Nor may this one just stop: Dawn would abort the process. It is told to close, in answer to a failure.
+  process.on('uncaughtException', (error) => reply({ failure: `its worker failed: ${error.message}` }));
   process.on('exit', () => {
     Atomics.store(signals, signal.hasEnded, 1);
     reply({ failure });
@@ -66,6 +67,11 @@ export async function work(setup: WorkerSetup, parts: WorkerParts): Promise<void
   }
 
   port.on('message', (message: Call[]) => {
+    calls++;
+    lastCall = performance.now();
+    Atomics.add(signals, signal.pulse, 1);
+    if (!isNapping) setImmediate(nap);
+    isNapping = true;
     for (const call of message) {
       if (call[0] === 'ask') {
         void answer(call[2]).then((found) =>
@@ -80,11 +86,6 @@ export async function work(setup: WorkerSetup, parts: WorkerParts): Promise<void
         port.unref();
       } else Reflect.apply(server[call[0]], server, call.slice(1));
     }
-    calls++;
-    lastCall = performance.now();
-    Atomics.add(signals, signal.pulse, 1);
-    if (!isNapping) setImmediate(nap);
-    isNapping = true;
   });
   reply({ ticket: 0, answer: parts.describeDevice(device) });
 }

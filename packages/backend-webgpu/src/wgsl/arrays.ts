@@ -1,7 +1,7 @@
 // How buffers and shared arrays are declared, loaded from and stored to.
 import type { Block, ScalarType, Value } from '@isotensor/kernels';
 import type { WorkgroupSource } from '@isotensor/kernels/gpu';
-import { type Rule, TYPES } from './operations';
+import { type Rule, TYPES } from './rule';
 
 const LANES = [0, 1, 2, 3];
 
