@@ -25,14 +25,22 @@ test.each([
     const words = Int32Array.of(1, -(2 ** 31), 0x807fffff, 0x7f800001, 0xffc12345, 0x7f800000, 0, -1);
     const x = tf.tensor(new Float32Array(words.buffer), [2, 4]);
     const moved = tf.concat(tf.split(x.transpose().reverse(), 2)).reverse().transpose();
-    const padded = tf.where(tf.ones([2, 4], 'bool'), moved, 0).pad([[0, 1], [0, 0]]);
+    const padded = tf.where(tf.ones([2, 4], 'bool'), moved, 0).pad([
+      [0, 1],
+      [0, 0],
+    ]);
     expect(new Int32Array(padded.dataSync().buffer, 0, 8)).toEqual(words);
   });
 
-  test.each([3, 3000])('an upload of %d values does not overtake the commands that read its block', (size) => {
-    const results = [1, 2, 3, 4].map((value) => tf.tidy(() => tf.neg(tf.tensor(new Float32Array(size).fill(value)))));
-    expect(results.map((x) => x.dataSync()[size - 1])).toEqual([-1, -2, -3, -4]);
-  });
+  test.each([3, 3000])(
+    'an upload of %d values does not overtake the commands that read its block',
+    (size) => {
+      const results = [1, 2, 3, 4].map((value) =>
+        tf.tidy(() => tf.neg(tf.tensor(new Float32Array(size).fill(value)))),
+      );
+      expect(results.map((x) => x.dataSync()[size - 1])).toEqual([-1, -2, -3, -4]);
+    },
+  );
 
   test('a read gives the values of its time, though their block is used again at once', async () => {
     const reads = [1, 2, 3].map((value) => {
@@ -45,11 +53,12 @@ test.each([
   });
 
   test('a long chain spans batches, and a second run of it allocates nothing', () => {
-    const run = () => tf.tidy(() => {
-      let x = tf.scalar(0);
-      for (let i = 1; i <= 300; i++) x = x.add(i);
-      return x.dataSync()[0];
-    });
+    const run = () =>
+      tf.tidy(() => {
+        let x = tf.scalar(0);
+        for (let i = 1; i <= 300; i++) x = x.add(i);
+        return x.dataSync()[0];
+      });
     expect(run()).toBe(45150);
     const { numBytesInGPU, numBytesInGPUAllocated, numShaders, numDispatches } = tf.memory();
     expect(run()).toBe(45150);

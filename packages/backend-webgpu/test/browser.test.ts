@@ -25,7 +25,11 @@ const PAGE = path.join(__dirname, 'page.ts');
     ['video frame', 2],
     ['image', 3],
   ])('the pixels of a %s stay on the device, and are those of the CPU', async (kind, channels) => {
-    expect(await play('picture', kind, channels)).toEqual({ shape: [3, 70, channels], stayedOnDevice: true, error: 0 });
+    expect(await play('picture', kind, channels)).toEqual({
+      shape: [3, 70, channels],
+      stayedOnDevice: true,
+      error: 0,
+    });
   });
 
   // A browser's two ways to scale a picture, or to turn a video into RGB, round differently.
@@ -60,13 +64,19 @@ const PAGE = path.join(__dirname, 'page.ts');
     [4, true, false],
     [3, true, true],
   ])("an app's buffer of %d values becomes a tensor, with zeroCopy %s", async (size, zeroCopy, isCopied) => {
-    expect(await play('fromBuffer', size, zeroCopy)).toEqual({ isCopied, squares: [1, 4, 9, 16].slice(0, size) });
+    expect(await play('fromBuffer', size, zeroCopy)).toEqual({
+      isCopied,
+      squares: [1, 4, 9, 16].slice(0, size),
+    });
   });
 
-  test.each([[[4, 3, 2, 1]], [[3, 2, 1]]])('the tensor %j becomes a buffer of just its size', async (values) => {
-    const doubled = values.map((value) => 2 * value);
-    expect(await play('toBuffer', values.length)).toEqual({ values, doubled, isDestroyed: true });
-  });
+  test.each([[[4, 3, 2, 1]], [[3, 2, 1]]])(
+    'the tensor %j becomes a buffer of just its size',
+    async (values) => {
+      const doubled = values.map((value) => 2 * value);
+      expect(await play('toBuffer', values.length)).toEqual({ values, doubled, isDestroyed: true });
+    },
+  );
 
   test('a buffer that does not fit is refused', async () => {
     const expected = [/needs 20 bytes/, /COPY_SRC/, /STORAGE/, /unmap/, /buffer: GPUBuffer/];
@@ -102,7 +112,10 @@ const PAGE = path.join(__dirname, 'page.ts');
 
   test('a Web Worker takes a video frame in, and reads with dataSync', async () => {
     const worker = await chromium.open(PAGE, { worker: true });
-    expect(await worker.call(['picture', 'video frame', 3])).toMatchObject({ stayedOnDevice: true, error: 0 });
+    expect(await worker.call(['picture', 'video frame', 3])).toMatchObject({
+      stayedOnDevice: true,
+      error: 0,
+    });
     expect(await worker.call(['bits', 1000])).toBe(0);
   });
 });

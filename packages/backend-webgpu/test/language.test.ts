@@ -9,8 +9,7 @@ import { bitsOf, dtypeOf, EDGES, OPERATIONS, TYPES } from '../../kernels/test/la
 import { randomProgram } from '../../kernels/test/language/random-program';
 
 // WGSL lets arithmetic flush subnormals, so here it does on both backends. All else must keep them.
-const flushed = (a) =>
-  select(a.abs().lt(2 ** -126), a.bitsAs('uint32').and(0x80000000).bitsAs('float32'), a);
+const flushed = (a) => select(a.abs().lt(2 ** -126), a.bitsAs('uint32').and(0x80000000).bitsAs('float32'), a);
 for (const operation of OPERATIONS) {
   const { name, type, apply } = operation;
   if (type === 'float32' && ['add', 'sub', 'mul', 'div', 'mulAdd', 'sqrt', 'floor', 'ceil'].includes(name))
@@ -22,7 +21,7 @@ for (const operation of OPERATIONS) {
   afterAll(() => tf.removeBackend('webgpu'));
 
   /** `results` gives named values from two loaded edges. One shader works out all of them, for every pair. */
-  function expectSameTables(type, results) {
+  function expectSameTables(type, results, columns = EDGES[type].length) {
     const edges = EDGES[type];
     const n = edges.length;
     let names;
@@ -32,11 +31,17 @@ for (const operation of OPERATIONS) {
       return found.map(([, value]) => bitsOf(value)).reduce((rest, bits, at) => select(k.eq(at), bits, rest));
     });
     const table = (count) => () =>
-      kernel({ shape: [count, n, n], dtype: 'int32' }, { x: tf.tensor(edges, [n], dtypeOf(type)) });
+      kernel({ shape: [count, n, columns], dtype: 'int32' }, { x: tf.tensor(edges, [n], dtypeOf(type)) });
     valuesOn('js', table(1));
-    const difference = firstDifference(...['webgpu', 'js'].map((name) => valuesOn(name, table(names.length))));
-    const { index } = difference ?? {};
-    const place = difference && [names[Math.floor(index / n / n)], edges[Math.floor(index / n) % n], edges[index % n]];
+    const difference = firstDifference(
+      ...['webgpu', 'js'].map((name) => valuesOn(name, table(names.length))),
+    );
+    const row = Math.floor(difference?.index / columns);
+    const place = difference && [
+      names[Math.floor(row / n)],
+      edges[row % n],
+      edges[difference.index % columns],
+    ];
     expect({ place, difference }).toEqual({});
   }
 
@@ -60,20 +65,28 @@ for (const operation of OPERATIONS) {
       bool: [0, 1],
     };
     test.each(constants[type])('is exact for the constant %d on either side, and on both', (number) => {
-      expectSameTables(type, (a) => {
-        const k = constant(type, number);
-        return operations.flatMap(({ name, apply }) => [
-          [`${name}, left`, apply(k, a)],
-          [`${name}, right`, apply(a, k)],
-          [`${name}, both`, apply(k, k)],
-        ]);
-      });
+      expectSameTables(
+        type,
+        (a) => {
+          const k = constant(type, number);
+          return operations.flatMap(({ name, apply }) => [
+            [`${name}, left`, apply(k, a)],
+            [`${name}, right`, apply(a, k)],
+            [`${name}, both`, apply(k, k)],
+          ]);
+        },
+        1,
+      );
     });
   });
 
   test('`rounded` keeps a sum from cancelling', () => {
     const kernel = portable('fence', { x: param.floatTensor }, ({ x }) =>
-      x.at().add(2 ** 23).rounded().sub(2 ** 23),
+      x
+        .at()
+        .add(2 ** 23)
+        .rounded()
+        .sub(2 ** 23),
     );
     const run = () => kernel({ shape: [], dtype: 'float32' }, { x: tf.scalar(1.25) });
     expect(valuesOn('webgpu', run)).toEqual([1]);

@@ -5,7 +5,9 @@ import { configureWebGpu, getWebGpuDevice } from '@isotensor/backend-webgpu';
 import { errorOf, sharingScenes } from './sharing';
 
 const [WIDTH, HEIGHT] = [70, 3];
-const COLOURS = Uint8ClampedArray.from({ length: 4 * WIDTH * HEIGHT }, (_, i) => (i % 4 === 3 ? 255 : (i * 37) % 256));
+const COLOURS = Uint8ClampedArray.from({ length: 4 * WIDTH * HEIGHT }, (_, i) =>
+  i % 4 === 3 ? 255 : (i * 37) % 256,
+);
 
 function painted(canvas) {
   Object.assign(canvas, { width: WIDTH, height: HEIGHT });
@@ -14,14 +16,20 @@ function painted(canvas) {
 }
 
 async function image(size = {}) {
-  const element = Object.assign(new Image(), { src: painted(document.createElement('canvas')).toDataURL(), ...size });
+  const element = Object.assign(new Image(), {
+    src: painted(document.createElement('canvas')).toDataURL(),
+    ...size,
+  });
   await element.decode();
   return element;
 }
 
 async function video() {
   const canvas = painted(document.createElement('canvas'));
-  const element = Object.assign(document.createElement('video'), { srcObject: canvas.captureStream(), muted: true });
+  const element = Object.assign(document.createElement('video'), {
+    srcObject: canvas.captureStream(),
+    muted: true,
+  });
   const timer = setInterval(() => painted(canvas), 20);
   await element.play();
   await new Promise((resolve) => element.requestVideoFrameCallback(resolve));
@@ -75,7 +83,8 @@ const scenes = {
   async compiling() {
     const device = getWebGpuDevice();
     const counts = { createComputePipeline: 0, createComputePipelineAsync: 0 };
-    for (const name in counts) device[name] = (given) => (counts[name]++, GPUDevice.prototype[name].call(device, given));
+    for (const name in counts)
+      device[name] = (given) => (counts[name]++, GPUDevice.prototype[name].call(device, given));
     await tf.precompile(() => tf.floor(tf.ceil(tf.tensor([0.5]))));
     const ahead = { ...counts };
     const warm = tf.floor(tf.ceil(tf.tensor([1.5]))).dataSync()[0];
@@ -120,7 +129,10 @@ const scenes = {
   async missing(gpu) {
     getWebGpuDevice().destroy();
     await getWebGpuDevice().lost;
-    Object.defineProperty(navigator, 'gpu', { configurable: true, value: gpu && { requestAdapter: async () => null } });
+    Object.defineProperty(navigator, 'gpu', {
+      configurable: true,
+      value: gpu && { requestAdapter: async () => null },
+    });
     const warning = await warningOfStart();
     await tf.ready();
     delete navigator.gpu;

@@ -14,7 +14,11 @@ const ROOT = path.join(__dirname, '../../..');
     const outfile = path.join(folder, 'bare.cjs');
     // As a user's bundler might leave it, since the worker is made from the text of functions.
     const options = { bundle: true, minify: true, platform: 'node', external: ['webgpu'], outfile };
-    buildSync({ ...options, entryPoints: [path.join(__dirname, 'program.ts')], tsconfig: `${ROOT}/tsconfig.json` });
+    buildSync({
+      ...options,
+      entryPoints: [path.join(__dirname, 'program.ts')],
+      tsconfig: `${ROOT}/tsconfig.json`,
+    });
     mkdirSync(path.join(folder, 'app'));
     copyFileSync(outfile, path.join(folder, 'app/main.cjs'));
     symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'app/node_modules'));
@@ -38,13 +42,19 @@ const ROOT = path.join(__dirname, '../../..');
   });
 
   test('is told to install the webgpu package', () => {
-    expect(resultOf(['started'], { file: 'bare.cjs' })).toEqual([false, expect.stringMatching(/npm install webgpu/)]);
+    expect(resultOf(['started'], { file: 'bare.cjs' })).toEqual([
+      false,
+      expect.stringMatching(/npm install webgpu/),
+    ]);
   });
 
   test('is told to install a driver', () => {
     const none = path.join(folder, 'none.json');
     const env = { VK_ICD_FILENAMES: none, VK_DRIVER_FILES: none };
-    expect(resultOf(['started'], { env })).toEqual([false, expect.stringMatching(/no adapter\. Install the driver/)]);
+    expect(resultOf(['started'], { env })).toEqual([
+      false,
+      expect.stringMatching(/no adapter\. Install the driver/),
+    ]);
   });
 
   test('lives until its data has come, and then ends', () => {

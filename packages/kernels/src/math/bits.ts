@@ -17,6 +17,9 @@ export const isNaN = (x: Float): Bool => magnitudeBits(x).gt(INFINITY_BITS);
 export const isInf = (x: Float): Bool => magnitudeBits(x).eq(INFINITY_BITS);
 export const isFinite = (x: Float): Bool => magnitudeBits(x).lt(INFINITY_BITS);
 
+/** Whether arithmetic takes `x` as zero, as it may a subnormal on a GPU. It is the test for a divisor. */
+export const countsAsZero = (x: Float): Bool => magnitudeBits(x.add(x)).eq(0);
+
 /** True for -0 too. */
 export const hasMinusSign = (x: Float): Bool => bitsOf(x).lt(0);
 

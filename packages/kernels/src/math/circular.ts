@@ -1,7 +1,7 @@
 // The trigonometric functions and their inverses.
 import { type Float, float, select } from '../language';
 import { oddSeries, polynomial, sumAndError } from './approximation';
-import { fromBits, halves, hasMinusSign, isInf, isNaN, magnitudeBits, timesSignOf } from './bits';
+import { countsAsZero, fromBits, halves, hasMinusSign, isInf, isNaN, timesSignOf } from './bits';
 import { quarterTurns } from './quarter-turns';
 
 /** Up to π/4, these three are within 4.2e-9, 1.2e-10 and 1.8e-8. */
@@ -85,7 +85,7 @@ export const atan = (x: Float): Float => timesSignOf(slopeAngle(x.abs(), float(1
 
 /** Within 3 ULP. */
 export function atan2(y: Float, x: Float): Float {
-  const finite = select(magnitudeBits(y).eq(0), 0, slopeAngle(y.abs(), x.abs()));
+  const finite = select(countsAsZero(y), 0, slopeAngle(y.abs(), x.abs()));
   const angle = select(isInf(x).and(isInf(y)), Math.PI / 4, finite);
   return select(isNaN(x), NaN, timesSignOf(select(hasMinusSign(x), subtractFrom(Math.PI, angle), angle), y));
 }

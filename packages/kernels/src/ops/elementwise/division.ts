@@ -1,6 +1,7 @@
 import type { Kernel } from '../../kernel';
 import { type Bool, type Float, float, fold, type Int, select, type Value } from '../../language';
 import {
+  countsAsZero,
   EXPONENT_BIAS,
   FRACTION_WIDTH,
   isFinite,
@@ -47,7 +48,7 @@ function floatRemainder(a: Float, b: Float): Float {
 export const division: Kernel[] = [
   floatMap('Reciprocal', (x) => float(1).div(x)),
   binary('RealDiv', (a, b) => a.div(b)),
-  binaryByType('DivNoNan', (a, b) => select(b.eq(0), 0, a.div(b)), intFloorDiv),
+  binaryByType('DivNoNan', (a, b) => select(countsAsZero(b), 0, a.div(b)), intFloorDiv),
   binaryByType('FloorDiv', (a, b) => a.div(b).floor(), intFloorDiv),
   binaryByType(
     'Mod',
