@@ -1,0 +1,41 @@
+export type GL = WebGL2RenderingContext;
+
+/** What the backend needs to know of a context. */
+export interface Traits {
+  /** Whether it is headless-gl's, which has only a part of WebGL 2. */
+  readonly isHeadless: boolean;
+  readonly isSoftware: boolean;
+  /** The longest side of a texture that can be drawn to: a power of two. */
+  readonly maxSide: number;
+  readonly maxBuffers: number;
+  readonly maxWords: number;
+  /** How many turns a fragment may take in all its loops together. */
+  readonly maxTurns: number;
+}
+
+const SOFTWARE = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
+
+/** Mesa's software renderer ends a shader's loops, without a word, after this many turns. */
+const LLVMPIPE_TURNS = 65535;
+
+function rendererOf(gl: GL, isHeadless: boolean): string {
+  // headless-gl answers the number with a fixed name, and passes the same in a string on to the driver.
+  if (isHeadless) return gl.getParameter(String(gl.RENDERER) as unknown as number);
+  const plain: string = gl.getParameter(gl.RENDERER);
+  const debug = /^webkit/i.test(plain) && gl.getExtension('WEBGL_debug_renderer_info');
+  return debug ? gl.getParameter(debug.UNMASKED_RENDERER_WEBGL) : plain;
+}
+
+export function traitsOf(gl: GL): Traits {
+  const isHeadless = /stack-gl/.test(gl.getParameter(gl.VERSION));
+  const renderer = rendererOf(gl, isHeadless);
+  const side = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), ...gl.getParameter(gl.MAX_VIEWPORT_DIMS));
+  return {
+    isHeadless,
+    isSoftware: SOFTWARE.test(renderer),
+    maxSide: 2 ** Math.floor(Math.log2(side)),
+    maxBuffers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
+    maxWords: 4 * gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_VECTORS),
+    maxTurns: /llvmpipe|lavapipe/i.test(renderer) ? LLVMPIPE_TURNS : Infinity,
+  };
+}

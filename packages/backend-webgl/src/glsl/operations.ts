@@ -1,0 +1,173 @@
+// Each operation as GLSL. Every number is held as a uint of its bits, and is a float or an int only while an
+// instruction needs it so: F makes floats of bits, and U bits of floats. So integers wrap on every driver, what
+// is only moved keeps all its bits, and kernels that move data are one shader for all dtypes.
+import type { Operation, ScalarType, Value } from '@isotensor/kernels';
+import type { TexelInstruction } from '../texels/source';
+import { extreme, isBelow, isEqual, isNaN, magnitude } from './comparisons';
+
+/** From the code of the operands to that of the result. */
+export type Rule = (operands: string[], value: Value, dialect: Dialect) => string;
+
+export interface Dialect {
+  /** Whether the device's own division is correctly rounded. */
+  readonly dividesExactly: boolean;
+}
+
+/** By the type of the first operand. */
+type Rules = Partial<Record<ScalarType, Rule>> & { readonly otherwise: Rule };
+
+const byType =
+  (rules: Rules): Rule =>
+  (operands, value, dialect) =>
+    (rules[value.args[0].type] ?? rules.otherwise)(operands, value, dialect);
+
+/** No compiler knows that the uniform `zero` is 0, so none can see through this. */
+export const opaque = (a: string): string => `(${a} ^ zero)`;
+
+/** A compiler would take `x - x` for 0 and `x / x` for 1. */
+const second = ([a, b]: string[]): string => (a === b ? opaque(b) : b);
+
+const arithmetic = (sign: string): Rule =>
+  byType({
+    float32: (operands) => `U(F(${operands[0]}) ${sign} F(${second(operands)}))`,
+    otherwise: ([a, b]) => `${a} ${sign} ${b}`,
+  });
+
+const logical = (onBools: string, onBits: string): Rule =>
+  byType({ bool: ([a, b]) => `${a} ${onBools} ${b}`, otherwise: ([a, b]) => `${a} ${onBits} ${b}` });
+
+const minOrMax = (kind: 'min' | 'max'): Rule =>
+  byType({
+    float32: ([a, b]) => extreme(kind, a, b),
+    int32: ([a, b]) => `uint(${kind}(int(${a}), int(${b})))`,
+    otherwise: ([a, b]) => `${kind}(${a}, ${b})`,
+  });
+
+const order = (sign: '<' | '<='): Rule =>
+  byType({
+    float32: ([a, b], { args }) => isBelow(a, b, args, sign === '<='),
+    int32: ([a, b]) => `int(${a}) ${sign} int(${b})`,
+    otherwise: ([a, b]) => `${a} ${sign} ${b}`,
+  });
+
+/** From 2²³ on a float is whole, or else not finite. A result of zero has the sign of the operand. */
+const whole =
+  (rounding: string): Rule =>
+  ([a]) =>
+    `${magnitude(a)} < 0x4b000000u ? U(${rounding}(F(${a}))) | (${a} & 0x80000000u) : ${a}`;
+
+const shiftCount = (count: string): string =>
+  /^\d/.test(count) ? `${parseInt(count) & 31}u` : `(${count} & 31u)`;
+
+const same: Rule = ([a]) => a;
+const isNonZero: Rule = ([a]) => `${a} != 0u`;
+
+const CONVERSIONS: Record<ScalarType, Rule> = {
+  bool: byType({ float32: ([a]) => `${magnitude(a)} != 0u`, otherwise: isNonZero }),
+  float32: byType({
+    bool: ([a]) => `${a} ? 0x3f800000u : 0u`,
+    int32: ([a]) => `U(float(int(${a})))`,
+    // Some drivers round twice. Halved, with its last bit kept, it fits an int and rounds the same way.
+    otherwise: ([a]) => `U(int(${a}) < 0 ? 2.0 * float(int((${a} >> 1) | (${a} & 1u))) : float(int(${a})))`,
+  }),
+  int32: byType({
+    bool: ([a]) => `uint(${a})`,
+    float32: ([a]) =>
+      `${magnitude(a)} < 0x4f000000u ? uint(int(F(${a}))) : ${isNaN(a)} ? 0u : 0x7fffffffu + (${a} >> 31)`,
+    otherwise: same,
+  }),
+  uint32: byType({
+    bool: ([a]) => `uint(${a})`,
+    float32: ([a]) => `${a} < 0x4f800000u ? uint(F(${a})) : ${a} <= 0x7f800000u ? 0xffffffffu : 0u`,
+    otherwise: same,
+  }),
+};
+
+type Leaf = 'constant' | 'argument' | 'coordinate' | 'counter' | 'load' | 'read';
+
+/** The rules for one lane. */
+export const OPERATIONS: Record<Exclude<Operation, Leaf>, Rule> = {
+  add: arithmetic('+'),
+  sub: arithmetic('-'),
+  mul: arithmetic('*'),
+  mulAdd: ([a, b, c]) => `U(F(${a}) * F(${b}) + F(${c}))`,
+  div: byType({
+    float32: (operands, value, dialect) =>
+      dialect.dividesExactly ? arithmetic('/')(operands, value, dialect) : `exactQuotient(${operands})`,
+    int32: ([a, b]) => `signedQuotient(${a}, ${b})`,
+    otherwise: ([a, b]) => `${b} == 0u ? 0u : ${a} / max(${b}, 1u)`,
+  }),
+  rem: byType({
+    int32: ([a, b]) => `${b} == 0u ? 0u : ${a} - signedQuotient(${a}, ${b}) * ${b}`,
+    otherwise: ([a, b]) => `${a} % max(${b}, 1u)`,
+  }),
+  mulHigh: ([a, b]) => `mulHigh(${a}, ${b})`,
+  neg: byType({ float32: ([a]) => `${a} ^ 0x80000000u`, otherwise: ([a]) => `0u - ${a}` }),
+  abs: byType({ float32: ([a]) => magnitude(a), otherwise: ([a]) => `int(${a}) < 0 ? 0u - ${a} : ${a}` }),
+  min: minOrMax('min'),
+  max: minOrMax('max'),
+  atLeast: ([a, b], { args }) => `${isBelow(a, b, args)} ? ${b} : ${a}`,
+  atMost: ([a, b], { args }) => `${isBelow(b, a, args.toReversed())} ? ${b} : ${a}`,
+
+  // A device may take the root as x / sqrt(x), which fails for zero and infinity.
+  sqrt: ([a]) =>
+    `${a} - 0x800000u < 0x7f000000u ? U(sqrt(F(${a}))) : ` +
+    `${magnitude(a)} < 0x800000u ? ${a} & 0x80000000u : int(${a}) < 0 ? 0x7fc00000u : ${a}`,
+  floor: whole('floor'),
+  ceil: whole('ceil'),
+  trunc: whole('trunc'),
+  round: whole('roundEven'),
+  rounded: ([a]) => opaque(a),
+
+  shl: ([a, b]) => `${a} << ${shiftCount(b)}`,
+  shr: byType({
+    int32: ([a, b]) => `uint(int(${a}) >> ${shiftCount(b)})`,
+    otherwise: ([a, b]) => `${a} >> ${shiftCount(b)}`,
+  }),
+  leadingZeros: ([a]) => `leadingZeros(${a})`,
+  and: logical('&&', '&'),
+  or: logical('||', '|'),
+  xor: logical('!=', '^'),
+  not: byType({ bool: ([a]) => `!${a}`, otherwise: ([a]) => `~${a}` }),
+
+  eq: byType({ float32: ([a, b], { args }) => isEqual(a, b, args), otherwise: ([a, b]) => `${a} == ${b}` }),
+  ne: byType({
+    float32: ([a, b], { args }) => `!${isEqual(a, b, args)}`,
+    otherwise: ([a, b]) => `${a} != ${b}`,
+  }),
+  lt: order('<'),
+  le: order('<='),
+  select: ([condition, a, b]) => `${condition} ? ${a} : ${b}`,
+  convert: (operands, value, dialect) => CONVERSIONS[value.type](operands, value, dialect),
+  bitcast: same,
+};
+
+/** Those whose rule, for numbers, serves four lanes as it does one. */
+export const WHOLE_TEXEL: ReadonlySet<string> = new Set<Operation>([
+  ...(['add', 'sub', 'mul', 'mulAdd', 'neg', 'rounded'] as const),
+  ...(['and', 'or', 'xor', 'not', 'bitcast'] as const),
+]);
+
+/** A texture is a power of two wide, so that an index takes no division. */
+const place = (index: string, { immediate }: Value): string =>
+  `${index} & mask${immediate}, ${index} >> shift${immediate}`;
+
+export const INSTRUCTIONS: Record<TexelInstruction, Rule> = {
+  'webgl.fragment': () => 'fragment',
+  'webgl.fetch': ([index], value) => `texelFetch(buffer${value.immediate}, ivec2(${place(index, value)}), 0)`,
+  'webgl.fetchLayer': ([index, layer], value) =>
+    `texelFetch(buffer${value.immediate}, ivec3(${place(index, value)}, ${layer}), 0)`,
+  'webgl.fetchFloats': ([x, y], { immediate }) => `U(texelFetch(buffer${immediate}, ivec2(${x}, ${y}), 0))`,
+  'webgl.lane': ([texel], { immediate }) => `${texel}.${'xyzw'[immediate as number]}`,
+  'webgl.pick': ([texel, lane]) =>
+    `${lane} < 2u ? (${lane} == 0u ? ${texel}.x : ${texel}.y) : ${lane} == 2u ? ${texel}.z : ${texel}.w`,
+  'webgl.pack': (lanes, { type }) => `${type === 'bool' ? 'bvec4' : 'uvec4'}(${lanes.join(', ')})`,
+  'webgl.ramp': ([first]) => `${first} + uvec4(0u, 1u, 2u, 3u)`,
+  'webgl.any': ([lanes]) => `any(${lanes})`,
+};
+
+export const SAMPLERS: Partial<Record<string, string>> = {
+  'webgl.fetch': 'usampler2D',
+  'webgl.fetchLayer': 'usampler2DArray',
+  'webgl.fetchFloats': 'sampler2D',
+} satisfies Partial<Record<TexelInstruction, string>>;
