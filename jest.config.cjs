@@ -14,6 +14,7 @@ module.exports = {
   // Without this, each use of a global such as Math goes through the sandbox's slow lookup.
   sandboxInjectedGlobals: ['Math'],
   maxWorkers: '100%',
+  testSequencer: '<rootDir>/tools/scripts/jest-order.cjs',
   testTimeout: 120_000,
   reporters: ['default', '<rootDir>/tools/scripts/jest-total.cjs'],
 };

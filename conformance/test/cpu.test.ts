@@ -1,3 +1,4 @@
+/** @seconds 190 */
 import '@isotensor/backend-cpu';
 import { describeConformance } from '@isotensor/conformance';
 

@@ -1,5 +1,4 @@
 import { runWithSoftwareGpus } from './gpus/environment.mjs';
-import { prepareGpus } from './gpus/prepare.mjs';
 
 const [command, ...args] = process.argv.slice(2);
 if (!command || command === '--help' || command === '-h') {
@@ -9,5 +8,4 @@ if (!command || command === '--help' || command === '-h') {
   );
   process.exit(command ? 0 : 2);
 }
-const lacking = prepareGpus();
-await runWithSoftwareGpus(command, args, { env: { ISOTENSOR_NOT_SET_UP: lacking.join() } });
+await runWithSoftwareGpus(command, args);

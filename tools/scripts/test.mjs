@@ -1,7 +1,9 @@
-// Installs, builds, and runs every test. Arguments go to Jest.
+// Installs, builds, and runs every test with the software GPUs switched on. Arguments go to Jest.
 import path from 'node:path';
-import { build, install, root, run } from './workspace.mjs';
+import { runWithSoftwareGpus } from './gpus/environment.mjs';
+import { build, install, root } from './workspace.mjs';
 
 install();
 build('bundle', 'types');
-run(process.execPath, [path.join(root, 'node_modules', 'jest', 'bin', 'jest.js'), ...process.argv.slice(2)]);
+const jest = path.join(root, 'node_modules', 'jest', 'bin', 'jest.js');
+await runWithSoftwareGpus(process.execPath, [jest, ...process.argv.slice(2)], { cwd: root });

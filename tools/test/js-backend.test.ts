@@ -1,3 +1,4 @@
+/** @seconds 75 */
 // The example backend has no schedules and checks every load, so it also tests our portable solutions.
 import * as tf from '@isotensor/core';
 import '../examples/js-backend/index.mjs';

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants, tmpdir } from 'node:os';
+import { prepareGpus } from './prepare.mjs';
 import { bundleStandIn } from './stand-in.mjs';
 import { findProgram, findSwiftShader } from './system.mjs';
 
@@ -41,14 +42,19 @@ function variables(display) {
   };
 }
 
-/** Runs the command, passes signals on to it, and then ends this process as the command ended. */
-export async function runWithSoftwareGpus(command, args, { env = {}, cwd } = {}) {
+/** Sets up what it can, runs the command, passes signals on to it, and ends this process as the command ended. */
+export async function runWithSoftwareGpus(command, args, { cwd } = {}) {
+  const lacking = prepareGpus();
   const outer = process.env.ISOTENSOR_SOFTWARE_GPU;
   const own = !outer && findProgram('Xvfb') ? await startDisplay() : undefined;
   const child = spawn(command, args, {
     cwd,
     stdio: 'inherit',
-    env: { ...process.env, ...variables(outer ? { name: outer } : own), ...env },
+    env: {
+      ...process.env,
+      ...variables(outer ? { name: outer } : own),
+      ISOTENSOR_NOT_SET_UP: lacking.join(),
+    },
   });
   const forward = (signal) => child.kill(signal);
   for (const signal of FORWARDED) process.on(signal, forward);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isInstalled, root, run } from '../workspace.mjs';
-import { findChromium, findProgram, findSwiftShader, installCommand, lacksPackages } from './system.mjs';
+import { findChromium, findProgram, findSwiftShader, adviceFor, lacksPackages } from './system.mjs';
 
 export function isGlBuilt() {
   return existsSync(path.join(root, 'node_modules', 'gl', 'build', 'Release', 'webgl.node'));
@@ -20,16 +20,14 @@ function setUp() {
  * Gives those of 'webgl', 'webgpu' and 'chromium' that cannot start.
  */
 export function prepareGpus() {
-  if (process.env.ISOTENSOR_SOFTWARE_GPU === undefined) setUp();
+  const isNested = process.env.ISOTENSOR_SOFTWARE_GPU !== undefined;
+  if (!isNested) setUp();
   const ready = {
     webgl: isGlBuilt() && findProgram('Xvfb'),
     webgpu: findSwiftShader(),
     chromium: findChromium(),
   };
   const lacking = Object.keys(ready).filter((need) => !ready[need]);
-  if (lacking.length > 0 && process.env.ISOTENSOR_SOFTWARE_GPU === undefined) {
-    console.error(`Not set up: ${lacking.join(', ')}. On Debian, run this and try again:`);
-    console.error(`  ${installCommand(lacking)}`);
-  }
+  if (lacking.length > 0 && !isNested) console.error(adviceFor(lacking));
   return lacking;
 }

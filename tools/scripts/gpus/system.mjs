@@ -42,10 +42,12 @@ function missingPackages(needs) {
   return findSwiftShader() ? missing.filter((name) => name !== 'chromium') : missing;
 }
 
-export function installCommand(needs) {
+/** What to tell a user who lacks these. */
+export function adviceFor(needs) {
   const missing = missingPackages(needs);
   const names = missing.length > 0 ? missing : [...new Set(needs.flatMap((need) => PACKAGES[need]))];
-  return `sudo apt-get install --no-install-recommends ${names.join(' ')}`;
+  const command = `sudo apt-get install --no-install-recommends ${names.join(' ')}`;
+  return `Not set up: ${needs.join(', ')}. On Debian, run this and try again:\n  ${command}`;
 }
 
 /** What must come before a command to run it as root, or undefined where that would need a password. */

@@ -1,0 +1,4 @@
+/** @seconds 60 */
+import { describeInChromium } from './in-chromium';
+
+describeInChromium('cpu', { runs: 2 });

@@ -1,0 +1,3 @@
+import tf from './subject.mjs';
+
+export default tf.getBackend();

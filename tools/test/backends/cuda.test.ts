@@ -1,0 +1,29 @@
+/** @seconds 200 */
+import { readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
+import { canUseNvidia } from '../../scripts/gpus/nvidia.mjs';
+import { describeInNode } from './in-node';
+import { runOn, TIME_LIMIT } from './process';
+
+const ptx = path.join(tmpdir(), `isotensor-ptx-${process.pid}`);
+afterAll(() => rmSync(ptx, { recursive: true, force: true }));
+
+describeInNode('cuda', {
+  runs: 8,
+  models: process.env.FULL_SIZE
+    ? REFERENCE_CASES
+    : REFERENCE_CASES.slice(0, REFERENCE_CASES.indexOf('blazeface') + 1),
+  env: { ISOTENSOR_PTX_DIR: ptx },
+  more() {
+    (canUseNvidia('ptxas') ? test : test.skip)(
+      "NVIDIA's assembler takes every kernel of that run",
+      () => {
+        expect(readdirSync(ptx).length).toBeGreaterThan(500);
+        runOn('cuda', ['tools/scripts/check-ptx.mjs', ptx]);
+      },
+      TIME_LIMIT,
+    );
+  },
+});

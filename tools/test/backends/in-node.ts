@@ -1,0 +1,41 @@
+// The tests that every GPU backend gets in Node.
+import path from 'node:path';
+import { buildSync } from 'esbuild';
+import { root } from '../built';
+import { canRun } from '../software-gpus';
+import { expectConforming, runConformanceInNode, runsOr } from './conformance';
+import { testOutsideSuites } from './outside-suites';
+import { runOn, testWithShared, TIME_LIMIT } from './process';
+
+function expectRunsToPass(backend, names) {
+  const outfile = path.join(root, `tools/dist/model-runs-${backend}.mjs`);
+  buildSync({
+    entryPoints: [path.join(__dirname, 'model-runs.ts')],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    tsconfig: path.join(root, 'tsconfig.base.json'),
+  });
+  expect(runOn(backend, [outfile, ...names])).toBe(names.map((name) => `${name}: passed\n`).join(''));
+}
+
+/** `env` is for the run of the conformance suite, and `more` declares tests that come after it. */
+export function describeInNode(backend, { runs, models, env, more }) {
+  (canRun(backend) ? describe : describe.skip)(`${backend} in Node`, () => {
+    test(
+      'conforms, and only the host kernels leave the device',
+      () => expectConforming(runConformanceInNode(backend, runsOr(runs), env)),
+      TIME_LIMIT,
+    );
+    more?.();
+    testOutsideSuites(backend);
+    testWithShared('models', 'real models match their references', () => expectRunsToPass(backend, models));
+    test(
+      '1,000 runs of a small model leave its memory flat',
+      () => expectRunsToPass(backend, ['memory']),
+      TIME_LIMIT,
+    );
+  });
+}

@@ -1,0 +1,36 @@
+// The tests that others wrote, in ../shared.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { root } from '../built';
+import { runOn, shared, testWithShared } from './process';
+
+const TFJS_CASES = 3653;
+const subject = path.join(__dirname, 'subject.mjs');
+
+export const differences = JSON.parse(
+  readFileSync(path.join(root, 'tools/tfjs-suite/differences.json'), 'utf8'),
+);
+
+export function testOutsideSuites(backend) {
+  testWithShared('tfjs-suite', "TensorFlow.js's op tests fail exactly where we differ on purpose", () => {
+    const listed = Object.values(differences)
+      .flat()
+      .filter(({ backends }) => backends?.includes(backend) ?? true);
+    const runner = path.join(shared, 'tfjs-suite/run.mjs');
+    const stdout = runOn(backend, [runner, subject, '--group=ops', '--modules=tools', '--at-least=0']);
+
+    const failures = stdout.split('\n').filter((line) => /^FAIL |: did not load: /.test(line));
+    const explains = (difference, line) => line.startsWith(`FAIL ${difference.case}: `);
+    expect({
+      unlisted: failures.filter((line) => !listed.some((difference) => explains(difference, line))),
+      listedButPassing: listed.filter((difference) => !failures.some((line) => explains(difference, line))),
+    }).toEqual({ unlisted: [], listedButPassing: [] });
+    expect(stdout).toContain(`${backend}: ${TFJS_CASES - failures.length} of ${TFJS_CASES} `);
+    expect(failures).toHaveLength(listed.length);
+  });
+
+  testWithShared('cases', 'the cases from public bug reports pass', () => {
+    const stdout = runOn(backend, [path.join(shared, 'cases/run.mjs'), subject], { statuses: [0, 1] });
+    expect(stdout).toMatch(new RegExp(`^${backend}: (\\d+) of \\1 cases pass\\n$`));
+  });
+}
