@@ -47,4 +47,11 @@ export default [
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
+  {
+    // These stand in for the CUDA driver or ask it about the device, through an interface that is not published.
+    files: ['tools/src/{cuda-stand-in,gpu-report}/**/*.ts'],
+    rules: {
+      '@nx/enforce-module-boundaries': ['error', { depConstraints, allow: ['/backend-cuda/src/driver/'] }],
+    },
+  },
 ];

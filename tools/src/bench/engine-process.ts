@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { messageOf } from '../command';
 import type { HostTensor } from './host-tensor';
 import type { Contestant } from './race';
-import { Stopwatch } from './stopwatch';
+import type { Stopwatch } from './stopwatch';
 
 /** The argument that makes the benchmark's script serve an engine to its parent. */
 export const SERVE = '--serve-engine';
@@ -13,8 +13,7 @@ type Answer<M extends Method> = Awaited<ReturnType<Stopwatch[M]>>;
 type Reply<T> = { value: T } | { error: string };
 
 /** The child's side: answers the calls of an `EngineProcess`. */
-export function serveEngine(): void {
-  const stopwatch = new Stopwatch();
+export function serveEngine(stopwatch: Stopwatch): void {
   process.on('message', ({ method, args }: { method: Method; args: unknown[] }) => {
     Reflect.apply(stopwatch[method], stopwatch, args).then(
       (value: unknown) => process.send?.({ value }),

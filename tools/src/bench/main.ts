@@ -3,12 +3,14 @@ import { fileURLToPath } from 'node:url';
 import { runCommand } from '../command';
 import { moveToSoftwareIfNeeded } from '../software-gpus';
 import { SERVE, serveEngine } from './engine-process';
-import { loadIsotensor } from './engines/table';
+import { engines, loadIsotensor } from './engines/table';
 import { measureGpuSpeed } from './gpu/speed';
 import { measureMemory } from './memory';
 import { HELP, type Options, parseOptions } from './options';
 import { faults, formatReport, type Report, reportsAsJson, rowsOf } from './report';
 import { measureSpeed } from './speed';
+import { Stopwatch } from './stopwatch';
+import { workloads } from './workloads/catalogue';
 
 const script = fileURLToPath(import.meta.url);
 
@@ -35,7 +37,7 @@ async function checkSpeed(options: Options): Promise<void> {
 }
 
 await runCommand(async (args) => {
-  if (args[0] === SERVE) return serveEngine();
+  if (args[0] === SERVE) return serveEngine(new Stopwatch(engines, workloads));
   const options = parseOptions(args);
   if (options.help) return console.log(HELP);
   return options.memory ? checkMemory(options, args) : checkSpeed(options);

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine, Job } from './engines/engine';
-import { engines } from './engines/table';
 import { difference, type HostTensor } from './host-tensor';
-import { workloads } from './workloads/catalogue';
+import type { Workload } from './workloads/builder';
 
 /** V8 optimises wasm and JavaScript on another thread, so warm-up comes in stages with a rest after each. */
 const WARM_UP_STAGES = 3;
@@ -33,15 +32,20 @@ export class Stopwatch {
   private job!: Job;
   private runsPerRound = 1;
 
+  constructor(
+    private readonly engines: Record<string, { start(threads: number): Promise<Engine> }>,
+    private readonly workloads: Record<string, Workload>,
+  ) {}
+
   /** Gives the number of threads that the engine really uses. */
   async start(name: string, threads: number): Promise<number> {
-    this.engine = await engines[name].start(threads);
+    this.engine = await this.engines[name].start(threads);
     return this.engine.threads;
   }
 
   /** Sets a workload up, warms it, and gives the result of a warm run. */
   async prepare(workload: string): Promise<HostTensor> {
-    this.job = await this.engine.prepare(workloads[workload]);
+    this.job = await this.engine.prepare(this.workloads[workload]);
     const cold = await this.job.result();
     let fastest = Infinity;
     for (let stage = 0; stage < WARM_UP_STAGES; stage++) {

@@ -25,6 +25,9 @@ const JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
 function attributesOf({ multiprocessors, computeCapability }: Settings): Record<number, number | undefined> {
   return {
     16: multiprocessors,
+    // The memory's clock in kHz, and its width in bits.
+    36: 1_000_000,
+    37: 64,
     39: 2048,
     75: Math.floor(computeCapability / 10),
     76: computeCapability % 10,
