@@ -76,7 +76,8 @@ export function emitPtx(source: WorkgroupSource, capability: number): Ptx {
     '.address_size 64',
     `.visible .entry ${entry}(`,
     parameters.map(({ name, type }) => `  .param .${type} ${name}`).join(',\n'),
-    `) .maxntid ${source.threads}, 1, 1`,
+    // Told the size of a group, ptxas spills registers to fit one more group on a multiprocessor.
+    ')',
     '{',
     ...source.shared.map(({ size }, i) => `  .shared .align 16 .b8 shared${i}[${size * 4}];`),
     code,
