@@ -68,6 +68,11 @@ describe('a race', () => {
     expect(turns.join('')).toBe('abcbcacab');
   });
 
+  test('takes one round even when it has no patience, and no more', async () => {
+    const outcomes = await race('work', [contestant('a', [5, 6, 7])], 3, 0);
+    expect(outcomes.a.rounds).toEqual([5]);
+  });
+
   test('does not time a result that differs', async () => {
     const wrong = contestant('b', [], { prepare: async () => vector(1, 3), round: jest.fn() });
     const outcomes = await race('work', [contestant('a', [1]), wrong], 1);
@@ -119,7 +124,15 @@ describe('the options', () => {
     expect(parseOptions(['--peers', 'none'])).toMatchObject({ peers: [], threads: 1 });
   });
 
+  test('race every backend that has a peer, unless an option is for the CPU alone', () => {
+    expect(parseOptions([]).backends).toEqual(['cpu', 'webgpu', 'webgl']);
+    expect(parseOptions(['--threads', '2']).backends).toEqual(['cpu']);
+    expect(parseOptions(['--backends', 'webgl', '--peers', 'none']).backends).toEqual(['webgl']);
+    expect(parseOptions(['--memory']).backends).toContain('cuda');
+  });
+
   test.each([
+    ['--backends', 'cuda'],
     ['--threads', '0'],
     ['--rounds', '1.5'],
     ['--only', 'no such work'],
