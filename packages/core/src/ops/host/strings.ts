@@ -135,6 +135,7 @@ export const StaticRegexReplace = defineOp({
 /**
  * Replaces all matches of a regular expression, or only the first. It matches whole characters, and may be written
  * for JavaScript or for RE2, which TensorFlow uses. Likewise `$1` and `\1` in `rewrite` both stand for a group.
+ * Its time grows in step with the text. A pattern whose lookarounds or backreferences would take far longer is refused.
  * @example string.staticRegexReplace(['a   b'], ' +', ' ').print(); // ['a b']
  */
 export const staticRegexReplace = publicOp(

@@ -11,6 +11,7 @@ import {
 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { fingerprint64 } from './fingerprint';
+import { replaceAll } from './regex/replace';
 import { ints } from './results';
 import { decode, encode } from './utf8';
 
@@ -113,12 +114,8 @@ const hash = kernel(StringToHashBucketFast, ({ input }, { numBuckets }) => {
 });
 
 const replace = kernel(StaticRegexReplace, ({ x }, { pattern, rewrite, replaceGlobal }) => {
-  const regex = regexOf(pattern, replaceGlobal);
-  const template = rewrite.replace(/\\([\d\\])/g, (_, group: string) =>
-    group === '\\' ? group : group === '0' ? '$&' : `$0${group}`,
-  );
-  const texts = stringBytes(x).map((text) => encode(decode(text).replace(regex, template)));
-  return fromValues(texts, x.shape, 'string');
+  const texts = replaceAll(stringBytes(x).map(decode), regexOf(pattern, replaceGlobal), rewrite);
+  return fromValues(texts.map(encode), x.shape, 'string');
 });
 
 export const stringKernels: Kernel[] = [nGrams, split, hash, replace];
