@@ -1,11 +1,12 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// What is particular to a model.json and its shards.
+import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as tf from '@isotensor/core';
 import { loadModel } from '@isotensor/models';
 import { modelJson, node, placeholder, runOn } from './graph-builder';
+import { PAGE, POINTER, temporaryRoot, writeFolder } from './model-files';
 
 const nodes = [placeholder('x'), node('w', 'Const'), node('y', 'Mul', 'x w')];
 const SHARD = 'w #1.bin';
@@ -16,18 +17,10 @@ const manifest = (paths = [SHARD], entry = {}) => ({
 const json = (rest = {}, graph = nodes) =>
   JSON.stringify(modelJson(graph, { ...manifest(), ...rest }), null, 1);
 
-const root = mkdtempSync(path.join(tmpdir(), 'isotensor-'));
-let made = 0;
+const root = temporaryRoot();
 
-/** A folder with a working model, but for the given files. `null` leaves one out. */
-function folderWith(files = {}) {
-  const folder = path.join(root, `modèle #${made++} 100%`);
-  for (const [name, content] of Object.entries({ 'model.json': json(), [SHARD]: shard, ...files })) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    if (content !== null) writeFileSync(path.join(folder, name), content);
-  }
-  return folder;
-}
+/** A folder with a working model, but for the given files. */
+const folderWith = (files = {}) => writeFolder(root, { 'model.json': json(), [SHARD]: shard, ...files });
 
 async function expectToWork(source, options?) {
   const model = await loadModel(source, options);
@@ -61,8 +54,6 @@ test.each([
   ['shards in a folder', { 'model.json': json(manifest(['./parts\\w'])), 'parts/w': shard }],
 ])('loads a model with %s', (_, files) => expectToWork(folderWith(files)));
 
-const POINTER = 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 8\n';
-const PAGE = '\n<!DOCTYPE html><title>Sign in</title>';
 const main = (content) => ({ 'model.json': content });
 const three = (sizes) => ({
   ...main(json(manifest(['a', 'b', 'c']))),
@@ -94,9 +85,6 @@ test.each([
     main(json(manifest([outside]))),
     `'${outside}': its path leads out of the model's folder`,
   ]),
-  ['a Git LFS pointer', main(POINTER), 'it is a Git LFS pointer'],
-  ['a web page', main(PAGE), 'it is an HTML page'],
-  ['an empty file', main(''), 'the file is empty'],
   ['half a file', main(json().slice(0, 90)), 'the JSON is damaged or cut short'],
   ['a binary file', main(shard), 'it is not the model.json'],
   ['other JSON', main('{"name": "app"}'), 'it is not a TensorFlow.js graph model'],

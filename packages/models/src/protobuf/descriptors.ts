@@ -42,27 +42,27 @@ function snakeCase(name: string): string {
 }
 
 export function buildRegistry(packageName: string, messages: MessageTable, enums: EnumTable): FileRegistry {
-  const typed = (name: string, number: number, type: string, label = Label.OPTIONAL): FieldProto => {
+  const typed = (jsonName: string, number: number, type: string, label = Label.OPTIONAL): FieldProto => {
+    const common = { name: snakeCase(jsonName), jsonName, number, label };
     const scalar = SCALARS[type];
-    if (scalar) return { name, number, label, type: scalar };
+    if (scalar) return { ...common, type: scalar };
     const typeName = type === 'Any' ? '.google.protobuf.Any' : `.${packageName}.${type}`;
-    return { name, number, label, type: type in enums ? Type.ENUM : Type.MESSAGE, typeName };
+    return { ...common, type: type in enums ? Type.ENUM : Type.MESSAGE, typeName };
   };
   const messageType = Object.entries(messages).map(([owner, fields]): MessageProto => {
     const [field, nestedType, reservedName]: [FieldProto[], MessageProto[], string[]] = [[], [], []];
     for (const [key, description] of Object.entries(fields)) {
-      const name = snakeCase(key);
       if (description === 'skipped') {
-        reservedName.push(name);
+        reservedName.push(snakeCase(key));
         continue;
       }
       const [number, type] = description;
       if (type.startsWith('map<')) {
         const entry = [typed('key', 1, 'string'), typed('value', 2, type.slice(4, -1))];
         nestedType.push({ name: `${key}Entry`, field: entry, options: { mapEntry: true } });
-        field.push(typed(name, number, `${owner}.${key}Entry`, Label.REPEATED));
-      } else if (type.endsWith('[]')) field.push(typed(name, number, type.slice(0, -2), Label.REPEATED));
-      else field.push({ ...typed(name, number, type), proto3Optional: true });
+        field.push(typed(key, number, `${owner}.${key}Entry`, Label.REPEATED));
+      } else if (type.endsWith('[]')) field.push(typed(key, number, type.slice(0, -2), Label.REPEATED));
+      else field.push({ ...typed(key, number, type), proto3Optional: true });
     }
     return { name: owner, field, nestedType, reservedName };
   });
