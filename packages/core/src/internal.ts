@@ -1,5 +1,5 @@
 // `@isotensor/core/internal`: the definitions that the built-in kernels are typed by, and the geometry that
-// they share with them. It is for @isotensor/kernels of the same version alone, and may change in any release.
+// they share with them. It is for our own packages of the same version alone, and may change in any release.
 import './ops';
 
 export { Cast } from './ops/cast';

@@ -1,8 +1,10 @@
 import type { Tensor } from '@isotensor/core';
-import type { DeviceContext } from './device-context';
-import { Plan } from './plan';
+import { DeviceContext } from './device-context';
+import type { NodeListener } from './node-watcher';
+import { type Plan, Planner, type Survey } from './plan';
 import type { Program } from './program';
 import { findWriters, type Writers } from './prune';
+import { drive, runBlock } from './run-plan';
 import type { Scope, Value } from './scope';
 
 const MAX_PLANS = 32;
@@ -32,22 +34,39 @@ export class Executor {
     this.plan([...feeds].sort(), fetches);
   }
 
-  /** The feeds stay the caller's. The results, one for each fetch, are new, and the caller must dispose them. */
+  /** Tells which ops lie between these feeds and fetches, and which of them cannot run. */
+  survey(feeds = this.program.inputs, fetches = this.program.outputs): Survey {
+    const planner = new Planner(this.constants);
+    planner.plan(this.writers, feeds, fetches);
+    return planner.finish().survey();
+  }
+
+  /**
+   * The feeds stay the caller's. The results, one for each fetch, are new, and the caller must dispose them.
+   * @param onNode is called after the last op of each `name`.
+   */
   run<T extends Value = Tensor>(
     feeds: Readonly<Record<string, Value>>,
     fetches = this.program.outputs,
-    device?: DeviceContext,
+    device: DeviceContext = new DeviceContext(),
+    onNode?: NodeListener,
   ): T[] {
     const names = Object.keys(feeds).sort();
     const empty = names.find((name) => feeds[name] == null);
     if (empty !== undefined) throw new Error(`The feed '${empty}' must be a tensor, but is ${feeds[empty]}.`);
-    const values = names.map((name) => feeds[name]);
-    return this.plan(names, fetches).run(values, device) as T[];
+    const call = { plan: this.plan(names, fetches), values: names.map((name) => feeds[name]) };
+    const run = { device, onNode };
+    return drive(runBlock(call, run), run) as T[];
   }
 
   private plan(feeds: readonly string[], fetches: readonly string[]): Plan {
     const key = JSON.stringify([feeds, fetches]);
-    const plan = this.plans.get(key) ?? new Plan(this.writers, this.constants, feeds, [...fetches]);
+    let plan = this.plans.get(key);
+    if (!plan) {
+      const planner = new Planner(this.constants);
+      plan = planner.plan(this.writers, feeds, [...fetches]);
+      planner.finish().throwFaults();
+    }
     this.plans.delete(key);
     this.plans.set(key, plan);
     if (this.plans.size > MAX_PLANS) this.plans.delete(this.plans.keys().next().value as string);

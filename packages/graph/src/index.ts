@@ -1,7 +1,10 @@
+import './operators/blocks';
 import './operators/control-flow';
+import './operators/markers';
 
 export { DeviceContext } from './device-context';
 export { Executor } from './executor';
+export type { NodeEvent } from './node-watcher';
 export { OpRegistry } from './op-registry';
 export { Operator } from './operator';
 export type { OpDesc, Program } from './program';

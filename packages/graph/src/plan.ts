@@ -1,71 +1,115 @@
-import { tidy } from '@isotensor/core';
-import { withBackend } from '@isotensor/core/backend';
-import { DeviceContext } from './device-context';
+import { BlockOperator, type PlanBlock } from './block-operator';
+import { type Shortcut, shortcutFor } from './host-arithmetic';
 import { OpRegistry } from './op-registry';
 import type { Operator } from './operator';
-import { KernelOperator } from './operators/kernel-operator';
-import { describeOp, messageOf, type OpDesc } from './program';
-import { awaited, prune, type Writers } from './prune';
-import { cloneValue, Scope, type Value } from './scope';
+import { describeOp, messageOf, type OpDesc, type Program } from './program';
+import { awaited, prune, type Writers, writersOf } from './prune';
+import type { Scope } from './scope';
 
-interface Step {
+export interface Step {
   readonly desc: OpDesc;
   readonly operator: Operator;
+  readonly shortcut: Shortcut | undefined;
+  /** The outputs that it fills. An operator with blocks leaves out those that nothing reads. */
+  readonly results: readonly string[];
   /** The variables that no later step needs. */
   readonly expired: string[];
 }
 
 /** The steps from a list of feeds to a list of fetches. It holds no state, so runs cannot disturb each other. */
-export class Plan {
-  private readonly steps: Step[];
+export interface Plan {
+  readonly writers: Writers;
+  readonly constants: Scope | undefined;
+  readonly feeds: readonly string[];
+  readonly fetches: readonly string[];
+  readonly steps: Step[];
+}
 
-  constructor(
-    writers: Writers,
-    private readonly constants: Scope | undefined,
-    private readonly feeds: readonly string[],
-    private readonly fetches: readonly string[],
-  ) {
+/** The ops that some fetches need, those inside blocks too. */
+export interface Survey {
+  readonly ops: readonly OpDesc[];
+  /** Those that cannot run, by the reason. */
+  readonly faults: ReadonlyMap<string, readonly OpDesc[]>;
+}
+
+/** Plans a block and all the blocks that it uses, each once, and gathers all that is wrong with them. */
+export class Planner {
+  private readonly blocks = new Map<Program, Map<string, Plan>>();
+  private readonly pending: { plan: Plan; isGiven: (name: string) => boolean }[] = [];
+  private readonly ops = new Set<OpDesc>();
+  private readonly faults = new Map<string, Set<OpDesc>>();
+
+  constructor(private readonly constants: Scope | undefined) {}
+
+  /** The plan has its steps after `finish`. */
+  plan(writers: Writers, feeds: readonly string[], fetches: readonly string[], isInner = false): Plan {
+    const { constants } = this;
+    const plan = { writers, constants, feeds, fetches, steps: [] };
     const fed = new Set(feeds);
-    const isGiven = (name: string): boolean => fed.has(name) || constants?.getVariable(name) !== undefined;
-    this.steps = createSteps(prune(writers, fetches, isGiven).map((op) => spareGiven(op, isGiven, writers)));
+    // What an inner block writes hides a constant of the same name.
+    const isConstant = (name: string): boolean =>
+      constants?.getVariable(name) !== undefined && !(isInner && writers.has(name));
+    this.pending.push({ plan, isGiven: (name) => fed.has(name) || isConstant(name) });
+    return plan;
+  }
+
+  readonly planBlock: PlanBlock = (block, outputs) => {
+    const plans = this.blocks.get(block) ?? new Map<string, Plan>();
+    const key = JSON.stringify(outputs);
+    const plan = plans.get(key) ?? this.plan(writersOf(block), block.inputs, outputs, true);
+    this.blocks.set(block, plans.set(key, plan));
+    return plan;
+  };
+
+  finish(): this {
+    // The list grows while it is walked.
+    for (const { plan, isGiven } of this.pending) this.addSteps(plan, isGiven);
+    return this;
+  }
+
+  survey(): Survey {
+    return { ops: [...this.ops], faults: new Map([...this.faults].map(([why, ops]) => [why, [...ops]])) };
+  }
+
+  /** Tells of all that is wrong at once, and of each fault once. */
+  throwFaults(): void {
+    const lines = [...this.faults].map(([fault, ops]) => {
+      const [first] = ops;
+      return `${describeOp(first)}${ops.size > 1 ? ` and ${ops.size - 1} more` : ''}: ${fault}`;
+    });
+    if (lines.length === 0) return;
+    throw new Error(lines.length === 1 ? lines[0] : ['Several ops cannot run:', ...lines].join('\n  '));
+  }
+
+  private addSteps({ writers, fetches, steps }: Plan, isGiven: (name: string) => boolean): void {
+    const needed = prune(writers, fetches, isGiven);
+    const read = new Set([...fetches, ...needed.flatMap(awaited)]);
     const lastUse = new Map<string, Step>();
-    for (const step of this.steps) {
-      for (const name of awaited(step.desc)) if (!isGiven(name)) lastUse.set(name, step);
-      for (const name of step.operator.outputNames) lastUse.set(name, step);
+    for (const op of needed) {
+      this.ops.add(op);
+      try {
+        const step = this.createStep(spareGiven(op, isGiven, writers), read);
+        for (const name of awaited(op)) if (!isGiven(name)) lastUse.set(name, step);
+        for (const name of step.results) lastUse.set(name, step);
+        steps.push(step);
+      } catch (error) {
+        const reason = messageOf(error);
+        this.faults.set(reason, (this.faults.get(reason) ?? new Set<OpDesc>()).add(op));
+      }
     }
     for (const name of fetches) lastUse.delete(name);
     for (const [name, step] of lastUse) step.expired.push(name);
   }
 
-  /** Borrows one value for each feed, and gives one for each fetch, which the caller must dispose. */
-  run(values: readonly Value[], device: DeviceContext = new DeviceContext()): Value[] {
-    const scope = new Scope(this.constants);
-    this.feeds.forEach((name, i) => (scope.createVariable<Value>(name).value = values[i]));
-    try {
-      return withBackend(device.backendName, () =>
-        tidy(() => {
-          this.runSteps(scope, device);
-          return this.fetches.map((name) => fetched(scope, name)).map(cloneValue);
-        }),
-      );
-    } finally {
-      scope.dispose();
+  private createStep(desc: OpDesc, read: ReadonlySet<string>): Step {
+    const operator = OpRegistry.createOp(desc);
+    let results = operator.outputNames;
+    if (operator instanceof BlockOperator) {
+      const wanted = [...results.keys()].filter((position) => read.has(results[position]));
+      operator.bind(wanted, this.planBlock);
+      results = wanted.map((position) => operator.outputNames[position]);
     }
-  }
-
-  private runSteps(scope: Scope, device: DeviceContext): void {
-    let someAreEmpty = false;
-    for (const { desc, operator, expired } of this.steps) {
-      try {
-        if (someAreEmpty && isCutOff(desc, operator, scope)) {
-          // Its outputs stay empty, and so cut off what follows.
-        } else if (operator instanceof KernelOperator) operator.runOnActiveBackend(scope);
-        else if (!runClass(operator, scope, device)) someAreEmpty = true;
-      } catch (cause) {
-        throw new Error(`${describeOp(desc)}: ${messageOf(cause)}`, { cause });
-      }
-      for (let i = 0; i < expired.length; i++) scope.getVariable(expired[i])?.clear();
-    }
+    return { desc, operator, shortcut: shortcutFor(desc.type), results, expired: [] };
   }
 }
 
@@ -78,53 +122,4 @@ function spareGiven(op: OpDesc, isGiven: (name: string) => boolean, writers: Wri
     return name;
   });
   return { ...op, outputs };
-}
-
-/** Tells of all that is wrong at once, and of each fault once. */
-function createSteps(ops: readonly OpDesc[]): Step[] {
-  const steps: Step[] = [];
-  const faults = new Map<string, { first: OpDesc; others: number }>();
-  for (const desc of ops) {
-    try {
-      steps.push({ desc, operator: OpRegistry.createOp(desc), expired: [] });
-    } catch (error) {
-      const known = faults.get(messageOf(error));
-      if (known) known.others++;
-      else faults.set(messageOf(error), { first: desc, others: 0 });
-    }
-  }
-  if (faults.size === 0) return steps;
-  const lines = [...faults].map(
-    ([fault, { first, others }]) =>
-      `${describeOp(first)}${others > 0 ? ` and ${others} more` : ''}: ${fault}`,
-  );
-  throw new Error(lines.length === 1 ? lines[0] : ['Several ops cannot run:', ...lines].join('\n  '));
-}
-
-/** Whether the op lies in a branch that was not taken. */
-function isCutOff(desc: OpDesc, operator: Operator, scope: Scope): boolean {
-  const isEmpty = (name: string): boolean => scope.getVariable(name)?.value === undefined;
-  return operator.joinsBranches ? operator.inputNames.every(isEmpty) : awaited(desc).some(isEmpty);
-}
-
-/**
- * A class may leave tensors about, and may assign an output what it does not own, such as its input.
- * @returns whether it filled every output.
- */
-function runClass(operator: Operator, scope: Scope, device: DeviceContext): boolean {
-  const outputs = tidy(() => {
-    operator.run(scope, device);
-    return operator.outputNames.map((name) => {
-      const variable = scope.getVariable<Value>(name);
-      if (variable?.value !== undefined && !variable.ownsValue) variable.store(cloneValue(variable.value));
-      return variable?.value;
-    });
-  });
-  return !outputs.includes(undefined);
-}
-
-function fetched(scope: Scope, name: string): Value {
-  const value = scope.getVariable<Value>(name)?.value;
-  if (value === undefined) throw new Error(`'${name}' has no value: it lies in a branch that was not taken.`);
-  return value;
 }

@@ -10,13 +10,16 @@ export interface OpDesc {
   readonly attrs?: Readonly<Record<string, unknown>>;
   /** Variables that it waits for without reading them. It is skipped when one of them is left empty. */
   readonly after?: readonly string[];
-  /** What errors call it, such as its node in a model's file. */
+  /** What errors call it, such as its node in a model's file. The ops that stand for one node share it. */
   readonly name?: string;
+  /** The type of that node, in the file's own words. */
+  readonly origin?: string;
 }
 
 /**
  * A block of ops over named variables. The ops come in any order, and each variable is written once.
- * A loop holds its blocks in its attributes. They see nothing of the outer block but their `inputs`.
+ * A loop, a branch or a call holds its blocks in its attributes. They see their `inputs` and the executor's
+ * constants, and nothing of the outer block. A block may be used many times, and inside itself.
  */
 export interface Program {
   readonly inputs: readonly string[];

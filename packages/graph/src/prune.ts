@@ -1,7 +1,15 @@
-import { describeOp, type OpDesc } from './program';
+import { describeOp, type OpDesc, type Program } from './program';
 
 /** The op that writes each variable. */
 export type Writers = ReadonlyMap<string, OpDesc>;
+
+const found = new WeakMap<readonly OpDesc[], Writers>();
+
+/** As `findWriters`, but once for a block, however many ops use it. */
+export function writersOf({ ops }: Program): Writers {
+  if (!found.has(ops)) found.set(ops, findWriters(ops));
+  return found.get(ops) as Writers;
+}
 
 export function findWriters(ops: readonly OpDesc[]): Writers {
   const writers = new Map<string, OpDesc>();
@@ -59,7 +67,8 @@ export function prune(
   }
   if (missing.size > 0) {
     const names = [...missing].slice(0, 20).map(([name, use]) => `'${name}' (${use})`);
-    throw new Error(`No value is fed or computed for ${names.join(', ')}.`);
+    const error = new Error(`No value is fed or computed for ${names.join(', ')}.`);
+    throw Object.assign(error, { missing: [...missing.keys()] });
   }
   return [...done];
 }

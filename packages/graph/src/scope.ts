@@ -13,6 +13,15 @@ export function cloneValue(value: Value): Value {
   return value instanceof Resource ? value.clone() : clone(value);
 }
 
+/** The values of variables that must have one. They stay the scope's. */
+export function valuesOf(scope: Scope, names: readonly string[]): Value[] {
+  return names.map((name) => {
+    const value = scope.getVariable<Value>(name)?.value;
+    if (value === undefined) throw new Error(`the variable '${name}' has no value`);
+    return value;
+  });
+}
+
 /** Holds one value, which it either owns or borrows. */
 export class ScopeVariable<T = Tensor> {
   /** What is assigned here is borrowed: it stays the caller's to dispose. */

@@ -1,6 +1,7 @@
 import type { NamedAttrs } from '@isotensor/core';
 import { applyOp, withBackend } from '@isotensor/core/backend';
 import type { DeviceContext } from '../device-context';
+import type { Shortcut } from '../host-arithmetic';
 import { Operator } from '../operator';
 import type { Scope } from '../scope';
 
@@ -17,8 +18,13 @@ export class KernelOperator extends Operator {
     withBackend(device.backendName, () => this.runOnActiveBackend(scope));
   }
 
-  runOnActiveBackend(scope: Scope): void {
-    const results = applyOp(this.definition, this.readInputs(scope), this.kernelAttrs, undefined, this);
+  /** @param shortcut gives the results without the kernel, if it can. */
+  runOnActiveBackend(scope: Scope, shortcut?: Shortcut): void {
+    const { definition, kernelAttrs } = this;
+    const inputs = this.readInputs(scope);
+    const results =
+      shortcut?.(definition, inputs, kernelAttrs) ??
+      applyOp(definition, inputs, kernelAttrs, undefined, this);
     if (!Array.isArray(results)) {
       if (this.outputNames.length === 1) this.storeOutput(scope, 0, results);
       else this.storeOutputs(scope, [results]);
