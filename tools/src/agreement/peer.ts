@@ -1,0 +1,61 @@
+// What TensorFlow.js's CPU backend computes. It is slow, so each answer is kept on disk.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import '@tensorflow/tfjs-backend-cpu';
+import { loadGraphModel } from '@tensorflow/tfjs-converter';
+import * as tfjs from '@tensorflow/tfjs-core';
+import { messageOf } from '../command';
+import type { PlainTensor, PlainTensors } from './inputs';
+
+export type Answer = { outputs: PlainTensors } | { failure: string };
+
+function artifactsOf(file: string): Promise<tfjs.io.ModelArtifacts> {
+  return tfjs.io.getModelArtifactsForJSON(JSON.parse(readFileSync(file, 'utf8')), async (manifest) => {
+    const shards = manifest.flatMap(({ paths }) => paths);
+    const bytes = Buffer.concat(shards.map((shard) => readFileSync(path.join(path.dirname(file), shard))));
+    return [manifest.flatMap(({ weights }) => weights), new Uint8Array(bytes).buffer];
+  });
+}
+
+async function compute(file: string, inputs: PlainTensors, names: string[]): Promise<PlainTensors> {
+  tfjs.env().set('PROD', true);
+  const model = await loadGraphModel({ load: () => artifactsOf(file) });
+  const feeds = Object.fromEntries(
+    Object.entries(inputs).map(([name, { values, shape, dtype }]) => [
+      name,
+      tfjs.tensor(values, shape, dtype),
+    ]),
+  );
+  try {
+    const results = [await model.executeAsync(feeds, names)].flat();
+    const plain = results.map((x) => ({ shape: x.shape, dtype: x.dtype, values: x.dataSync() }));
+    tfjs.dispose(results);
+    return Object.fromEntries(names.map((name, i) => [name, plain[i] as PlainTensor]));
+  } finally {
+    tfjs.dispose(feeds);
+    model.dispose();
+  }
+}
+
+export async function askPeer(
+  file: string,
+  inputs: PlainTensors,
+  names: string[],
+  cache: string,
+): Promise<Answer> {
+  const hash = createHash('sha256').update(readFileSync(file));
+  hash.update(JSON.stringify([tfjs.version_core, Object.keys(inputs), names]));
+  for (const { values, shape } of Object.values(inputs)) hash.update(`${shape}`).update(values);
+  const kept = path.join(cache, `${path.basename(file, '.json')}-${hash.digest('hex').slice(0, 16)}`);
+  if (existsSync(kept)) return deserialize(readFileSync(kept));
+  const answer = await compute(file, inputs, names).then(
+    (outputs) => ({ outputs }),
+    (error) => ({ failure: messageOf(error) }),
+  );
+  mkdirSync(cache, { recursive: true });
+  writeFileSync(`${kept}.${process.pid}`, serialize(answer));
+  renameSync(`${kept}.${process.pid}`, kept);
+  return answer;
+}
