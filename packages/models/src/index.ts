@@ -1,8 +1,9 @@
 export type { ModelSource } from './files/open';
 export type { LoadProgress } from './files/progress';
-export { loadModel } from './load-model';
+export { inspectModel, loadModel } from './load-model';
 export type { LoadOptions } from './load-model';
-export type { Model, ModelTensorInfo } from './model';
+export type { Model, ModelTensorInfo, RunOptions } from './model';
+export type { ModelSummary } from './summary';
 export type { GraphDef, NodeDef } from './tensorflow/graph-def';
 export { OperationMapper } from './tensorflow/operation-mapper';
 export type { MappedGraph, MappedNode } from './tensorflow/operation-mapper';
@@ -10,3 +11,5 @@ export { opCategories } from './tensorflow/ops';
 export { decodeNpy, encodeNpy } from './tensor-files/npy';
 export { decodeSafetensors, encodeSafetensors } from './tensor-files/safetensors';
 export type { Safetensors } from './tensor-files/safetensors';
+export { registerOp, unregisterOp } from './user-ops';
+export type { UserOp } from './user-ops';

@@ -5,6 +5,7 @@ import { checkOptions, formatOf, readMainFile } from './find-format';
 import type { Format, FormatOptions } from './format';
 import { Model } from './model';
 import { checkRepeats, type ModelData } from './model-data';
+import { type ModelSummary, summarize } from './summary';
 
 export interface LoadOptions extends ReadOptions, FormatOptions {}
 
@@ -51,4 +52,13 @@ export async function loadModel(source: ModelSource, options: LoadOptions = {}):
     options.signal?.throwIfAborted();
     return new Model(data);
   });
+}
+
+/**
+ * Tells what a model is made of, and which of its ops cannot run. It takes what `loadModel` takes, and needs no
+ * backend.
+ * @example const { inputs, ops, unsupported } = await inspectModel('detector/model.json');
+ */
+export async function inspectModel(source: ModelSource, options: LoadOptions = {}): Promise<ModelSummary> {
+  return withModel('inspectModel', source, options, (data, { name }) => summarize(data, name));
 }

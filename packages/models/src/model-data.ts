@@ -1,6 +1,6 @@
 // What a reader of any format gives: a program, its weights, and the names that its user knows it by.
 import { complex, type DataType, type Tensor, tensor, tidy, type TypedArray } from '@isotensor/core';
-import type { Program } from '@isotensor/graph';
+import type { Program, Resource } from '@isotensor/graph';
 
 /** A constant that is still on the host. It is decoded when it is needed, one at a time. */
 export interface Weight {
@@ -22,18 +22,39 @@ export interface ModelTensorInfo {
 
 export interface Port extends ModelTensorInfo {
   readonly variable: string;
+  /** Whether any sizes may be fed, whatever `shape` says. Its rank still holds. */
+  readonly sizesAreHints?: boolean;
+}
+
+/** What a model keeps from one run to the next, such as a lookup table. */
+export interface State {
+  initial?: Weight;
+  /** The tensor is borrowed. */
+  create(initial: Tensor | undefined): Resource;
 }
 
 export interface ModelData {
   readonly program: Program;
-  /** By variable. */
+  /** By variable. Variables with the same `Weight` share its buffer. */
   readonly weights: ReadonlyMap<string, Weight>;
+  /** By variable. Variables with the same `State` are handles on one thing. */
+  readonly states?: ReadonlyMap<string, State>;
+  /** The variables to compute once, in this order, for the effects on the states. */
+  readonly initializers?: readonly string[];
   readonly inputs: readonly Port[];
   readonly outputs: readonly Port[];
   /** The constants that became attributes, so that feeding them would have no effect. */
   readonly folded: ReadonlySet<string>;
+  /** The variables inside loops, which can be neither fed nor fetched. */
+  readonly inLoops?: ReadonlySet<string>;
+  /** For an NCHW variable, the one that holds it as NHWC. Feeding the first feeds both. */
+  readonly channelsLast?: ReadonlyMap<string, string>;
   /** The variable that a name of the file's own stands for. */
   findVariable(name: string): string | undefined;
+}
+
+export function describePort({ name, shape, dtype }: Port): ModelTensorInfo {
+  return { name, shape: shape && [...shape], dtype };
 }
 
 export function weightTensor(weight: Weight): Tensor {

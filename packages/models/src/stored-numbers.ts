@@ -25,8 +25,17 @@ function fromHalves(buffer: ArrayBuffer): Float32Array {
 }
 
 /** Values beyond int32 mostly mean "to the end", as in a slice. Clamping keeps that meaning. */
-export function clampToInt32(value: number | bigint): number {
+function clampToInt32(value: number | bigint): number {
   return Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, Number(value)));
+}
+
+/** The arrays in which `toInt32s` had to clamp a value. Most uses of them must be refused. */
+export const clamped = new WeakSet<object>();
+
+export function toInt32s(stored: ArrayLike<number | bigint>): Int32Array {
+  const values = Int32Array.from(stored, clampToInt32);
+  if (values.some((value, i) => value !== Number(stored[i]))) clamped.add(values);
+  return values;
 }
 
 function smallInts(Stored: {
@@ -58,17 +67,17 @@ export const STORED_TYPES = {
   int64: {
     dtype: 'int32',
     bytes: 8,
-    decode: (buffer) => Int32Array.from(new BigInt64Array(buffer), clampToInt32),
+    decode: (buffer) => toInt32s(new BigInt64Array(buffer)),
   },
   uint32: {
     dtype: 'int32',
     bytes: 4,
-    decode: (buffer) => Int32Array.from(new Uint32Array(buffer), clampToInt32),
+    decode: (buffer) => toInt32s(new Uint32Array(buffer)),
   },
   uint64: {
     dtype: 'int32',
     bytes: 8,
-    decode: (buffer) => Int32Array.from(new BigUint64Array(buffer), clampToInt32),
+    decode: (buffer) => toInt32s(new BigUint64Array(buffer)),
   },
   complex128: {
     dtype: 'complex64',

@@ -67,6 +67,11 @@ function toText(value: unknown): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
+function toFunctionName(value: unknown): string | undefined {
+  const name = field(value, 'name');
+  return typeof name === 'string' ? name : undefined;
+}
+
 /** The sizes, with -1 for an unknown one, or `null` for an unknown rank. */
 export function toShape(value: unknown): number[] | null | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
@@ -114,11 +119,39 @@ export const readAttr = {
   shape: (attr: unknown): number[] | null | undefined => toShape(field(attr, 'shape')),
   numbers: (attr: unknown): number[] | undefined => readList(attr, ['i', 'f'], toNumber),
   strings: (attr: unknown): string[] | undefined => readList(attr, ['s'], toText),
+  bytes: (attr: unknown): Uint8Array | undefined => toBytes(field(attr, 's')),
+  func: (attr: unknown): string | undefined => toFunctionName(field(attr, 'func')),
+  funcs: (attr: unknown): string[] | undefined => readList(attr, ['func'], toFunctionName),
 };
+
+const LIST_FIELDS: Record<string, (item: unknown) => unknown> = {
+  i: toNumber,
+  f: toNumber,
+  b: Boolean,
+  s: toText,
+  type: toDataType,
+  shape: toShape,
+  func: toFunctionName,
+};
+
+/** An attribute of whatever kind, as a plain value. */
+export function plainAttr(attr: unknown): unknown {
+  const list = field(attr, 'list');
+  if (list === undefined) {
+    const { float, bool, string, dtype, func, shape } = readAttr;
+    return float(attr) ?? bool(attr) ?? string(attr) ?? dtype(attr) ?? func(attr) ?? shape(attr);
+  }
+  return Object.entries(LIST_FIELDS).flatMap(([name, read]) =>
+    listField(list, name).map((item) => read(item)),
+  );
+}
 
 /** Whether it only tells the types of the op's tensors, which these carry themselves. */
 export function namesTypes(attr: unknown): boolean {
-  return Boolean(field(attr, 'type')) || listField(field(attr, 'list'), 'type').length > 0;
+  const list = field(attr, 'list');
+  if (list === undefined) return Boolean(field(attr, 'type'));
+  // The list of an op without such tensors is empty.
+  return listField(list, 'type').length > 0 || (plainAttr(attr) as unknown[]).length === 0;
 }
 
 /** The same for snake case and camel case. */

@@ -1,110 +1,104 @@
-import type { OpDesc } from '@isotensor/graph';
-import type { ModelData, Weight } from '../model-data';
-import { field, parseReference, variableOf } from './graph-def';
-import { inlineTensor } from './inline-tensor';
+import type { OpDesc, Program } from '@isotensor/graph';
+import type { ModelData } from '../model-data';
+import { Library } from './functions';
+import { parseReference, variableOf } from './graph-def';
 import { lowerWithLoops } from './loops';
-import { awaitedBy, lowerNode, type Surroundings } from './lower-node';
+import { Lowering } from './lowering';
 import { orderNodes } from './node-order';
-import { type MappedNode, OperationMapper } from './operation-mapper';
-import { opCategories } from './ops';
-import { findPorts } from './signature';
+import { linkNodes, type MappedGraph, type MappedNode, parseNodes } from './operation-mapper';
+import { findPorts, needs } from './signature';
 import type { StoredGraph } from './stored-graph';
 
-/** Larger constants are data, and not the settings of an op. */
-const MAX_FOLDED_SIZE = 4096;
+const firstOf = (node: string): string => variableOf({ node, index: 0 });
 
-const first = ({ name }: MappedNode): string => variableOf({ node: name, index: 0 });
+/** Lowers a graph, and each function that its loops and branches run into one block. */
+class Importer {
+  readonly lowering: Lowering;
+  readonly inLoops = new Set<string>();
+  private readonly blocks = new Map<string, Program>();
+  private readonly pending: (() => void)[] = [];
 
-function weightOf({ name, source }: MappedNode, stored: ReadonlyMap<string, Weight>): Weight {
-  try {
-    const weight = stored.get(name) ?? inlineTensor(field(field(source.attr, 'value'), 'tensor'));
-    if (!weight) throw new Error('its value is neither among the weights nor in the node');
-    return weight;
-  } catch (cause) {
-    throw new Error(`the constant '${name}': ${(cause as Error).message}`, { cause });
+  constructor(
+    stored: StoredGraph,
+    private readonly library: Library,
+    isNeeded: (node: MappedNode) => boolean,
+  ) {
+    const blockOf = (name: string): Program => this.blocks.get(name) ?? this.addBlock(name);
+    this.lowering = new Lowering(stored, library.ops, blockOf, isNeeded);
+  }
+
+  lowerAll(ordered: readonly MappedNode[]): OpDesc[] {
+    const ops = this.lower(ordered);
+    // The list grows while it is walked, so that functions may nest without using the stack.
+    for (const lowerBlock of this.pending) lowerBlock();
+    return ops;
+  }
+
+  private lower(ordered: readonly MappedNode[]): OpDesc[] {
+    for (const { reads } of ordered) for (const read of reads) this.lowering.expect(read);
+    return lowerWithLoops(ordered, (node) => this.lowering.lower(node), this.inLoops);
+  }
+
+  private addBlock(name: string): Program {
+    const { nodes, args, results } = this.library.blockNodes(name);
+    // One without results has a dummy, so that it can be run for its effects.
+    const length = Math.max(1, this.library.bodyOf(name).results.length);
+    const outputs = Array.from({ length }, (_, index) => variableOf({ node: results, index }));
+    const block = { inputs: args.map(firstOf), ops: [] as OpDesc[], outputs };
+    this.blocks.set(name, block);
+    this.pending.push(() => (block.ops = this.lower(orderNodes(linkNodes(nodes).nodes))));
+    return block;
   }
 }
 
-/** What the nodes of one graph share while they are lowered. */
-class Lowering implements Surroundings {
-  readonly weights = new Map<string, Weight>();
-  readonly folded = new Set<string>();
-  readonly hasResources: boolean;
-  private readonly hasBranches: boolean;
-  private readonly constants = new Map<string, Weight>();
-  private readonly certain = new Set<string>();
-  private readonly used = new Map<string, Set<number>>();
-
-  constructor(
-    nodes: readonly MappedNode[],
-    private readonly stored: ReadonlyMap<string, Weight>,
-  ) {
-    const ops = new Set(nodes.map(({ source }) => source.op));
-    this.hasBranches = ops.has('Switch');
-    this.hasResources = opCategories.lists.some(({ tfOpName }) => ops.has(tfOpName));
-    for (const { node, index } of nodes.flatMap(({ reads }) => reads)) {
-      if (index > 0) this.used.set(node, (this.used.get(node) ?? new Set<number>()).add(index));
-    }
+/** A frozen graph does not say what to run first. Its tables are filled by the nodes that need no input for it. */
+function tableFillers(ordered: readonly MappedNode[]): string[] {
+  const fills = (node: MappedNode): boolean => ['initializeTable', 'lookupTableImport'].includes(node.op);
+  if (!ordered.some(fills)) return [];
+  const unready = new Set<MappedNode>();
+  for (const node of ordered) {
+    const isUnknown = node.op === 'placeholder' || node.source.op.startsWith('Restore');
+    if (isUnknown || node.inputs.some((input) => unready.has(input))) unready.add(node);
   }
-
-  lower(node: MappedNode): OpDesc[] {
-    if (node.op === 'const') return this.lowerConstant(node);
-    if (node.op !== 'placeholder') return lowerNode(node, this);
-    this.certain.add(first(node));
-    return [];
-  }
-
-  fold(variable: string): number[] | undefined {
-    const weight = this.constants.get(variable);
-    if (!weight || weight.dtype === 'string') return undefined;
-    if (weight.shape.reduce((size, length) => size * length, 1) > MAX_FOLDED_SIZE) return undefined;
-    this.folded.add(variable);
-    return Array.from(weight.values() as ArrayLike<number>);
-  }
-
-  isCertain(variable: string): boolean {
-    return this.certain.has(variable);
-  }
-
-  usedOutputs(node: string): number[] {
-    return [0, ...(this.used.get(node) ?? [])];
-  }
-
-  private lowerConstant(node: MappedNode): OpDesc[] {
-    const [variable, weight] = [first(node), weightOf(node, this.stored)];
-    this.constants.set(variable, weight);
-    // Waiting for another node is how a constant comes to belong to a branch. It has no other effect.
-    const after = this.hasBranches ? awaitedBy(node, this) : [];
-    const holder = after.length > 0 ? `${node.name}:value` : variable;
-    this.weights.set(holder, weight);
-    this.certain.add(holder);
-    return holder === variable
-      ? []
-      : [{ type: 'Identity', inputs: [holder], outputs: [variable], after, name: node.name }];
-  }
+  return ordered.filter((node) => fills(node) && !unready.has(node)).map(({ name }) => name);
 }
 
 /** Lowers a TensorFlow graph into a program. */
-export function importGraph({ graphDef, weights: stored, signature, initializers }: StoredGraph): ModelData {
-  const graph = OperationMapper.Instance.transformGraph(graphDef);
-  const ordered = orderNodes(graph.nodes);
-  if (ordered.length === 0) throw new Error('the graph has no nodes');
-  const lowering = new Lowering(ordered, stored);
-  const ops = lowerWithLoops(ordered, (node) => lowering.lower(node));
+export function importGraph(stored: StoredGraph): ModelData {
+  const { graphDef, signature } = stored;
+  const parsed = parseNodes(graphDef);
+  if (parsed.length === 0) throw new Error('the graph has no nodes');
+  const graph = linkNodes(parsed);
+  const library = new Library(graphDef, parsed);
+  const expanded = library.expand(parsed);
+  const { nodes }: MappedGraph = expanded === parsed ? graph : linkNodes(expanded);
+  const ordered = orderNodes(nodes);
+  const initializers = stored.initializers ?? tableFillers(ordered);
+  const absent = initializers.find((name) => !nodes[name]);
+  if (absent !== undefined) throw new Error(`'${absent}' is to be run first, but no node is called so`);
+
   const { inputs, outputs } = findPorts(graphDef, graph, signature, initializers);
-  const program = {
-    inputs: inputs.map((port) => port.variable),
-    ops,
-    outputs: outputs.map((port) => port.variable),
-  };
-  const { weights, folded } = lowering;
+  const results = outputs.map(({ variable }) => parseReference(variable, () => false));
+  const ends = [...results.map(({ node }) => node), ...initializers].map((name) => nodes[name]);
+  const needed = needs(ends, new Set());
+  const importer = new Importer(stored, library, (node) => needed.has(node) || nodes[node.name] !== node);
+  for (const result of results) importer.lowering.expect(result);
+  const ops = importer.lowerAll(ordered);
+  const { weights, states, folded } = importer.lowering;
   return {
-    program,
+    program: {
+      inputs: inputs.map((port) => port.variable),
+      ops,
+      outputs: outputs.map((port) => port.variable),
+    },
     weights,
+    states,
+    initializers: initializers.map(firstOf),
     folded,
+    inLoops: importer.inLoops,
     inputs,
     outputs,
-    findVariable: variableFinder(Object.keys(graph.nodes)),
+    findVariable: variableFinder(Object.keys(nodes)),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { TypedArray } from '@isotensor/core';
 import { checkedSize, type Weight } from '../model-data';
-import { clampToInt32, decodeNumbers, STORED_TYPES, type StoredType } from '../stored-numbers';
+import { clamped, decodeNumbers, STORED_TYPES, type StoredType, toInt32s } from '../stored-numbers';
 import { each, toBytes, toNumber, toShape, toType } from './attribute-values';
 import { field, listField } from './graph-def';
 
@@ -31,8 +31,10 @@ function fromList(type: StoredType, listed: readonly number[], size: number, wid
   const isHalf = LIST_OF[type] === 'halfVal';
   const Values = dtype === 'int32' ? Int32Array : dtype === 'bool' ? Uint8Array : Float32Array;
   const values = new Values(size * width);
+  const given = dtype === 'int32' ? toInt32s(listed) : listed;
   if (isHalf) values.set(decodeNumbers(type, new Uint8Array(Uint16Array.from(listed).buffer)));
-  else values.set(dtype === 'int32' ? listed.map(clampToInt32) : listed);
+  else values.set(given);
+  if (clamped.has(given)) clamped.add(values);
   for (let i = listed.length || values.length; i < values.length; i++) values[i] = values[i - width];
   return values;
 }

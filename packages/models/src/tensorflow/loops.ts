@@ -61,16 +61,19 @@ function whileOp({ name, ops, state, condition }: Frame): OpDesc {
       input_format: [0, state.length, inputs.length],
     },
     name,
+    origin: 'While',
   };
 }
 
 /**
  * Lowers the nodes, and gathers those of each loop into one op.
  * @param ordered each after its inputs.
+ * @param inLoops gets the variables that come to lie inside a loop.
  */
 export function lowerWithLoops(
   ordered: readonly MappedNode[],
   lower: (node: MappedNode) => OpDesc[],
+  inLoops: Set<string>,
 ): OpDesc[] {
   const root = newFrame('');
   const loops: Frame[] = [];
@@ -83,7 +86,8 @@ export function lowerWithLoops(
     if (node.op === 'exit') frame = frame.parent ?? root;
     frameAfter.set(node, frame);
     if (node.op === 'enter') {
-      const name = String(node.params.frameName.value);
+      // Each call of a function has loops of its own.
+      const name = [node.caller ?? [], String(node.params.frameName.value)].flat().join('/');
       const loop = frame.inner.get(name) ?? newFrame(name, frame);
       if (!frame.inner.has(name)) loops.push(loop);
       frame.inner.set(name, loop);
@@ -97,10 +101,15 @@ export function lowerWithLoops(
         inputs: [output(node.inputs[0])],
         outputs: [output(node, 1)],
         name: node.name,
+        origin: node.source.op,
       });
     } else for (const op of lower(node)) frame.ops.push(op);
   }
   // An inner loop is found after the one around it.
-  for (const loop of loops.reverse()) loop.parent?.ops.push(whileOp(loop));
+  for (const loop of loops.reverse()) {
+    loop.parent?.ops.push(whileOp(loop));
+    for (const { outputs = [] } of loop.ops) for (const variable of outputs) inLoops.add(variable);
+    for (const { current } of loop.state) inLoops.add(current);
+  }
   return root.ops;
 }

@@ -1,12 +1,13 @@
 import type { NamedAttrs } from '@isotensor/core';
 import type { NamedSlot } from '@isotensor/core/backend';
 import type { OpDesc } from '@isotensor/graph';
-import { variableOf } from './graph-def';
+import { readAttr } from './attribute-values';
+import { field, variableOf } from './graph-def';
+import { heldToType } from './integer-types';
 import { checkedAttributes } from './node-attributes';
 import type { MappedNode } from './operation-mapper';
-import { bySlot, type Positions, RefusedNode, RuntimeNode, slotsOf } from './operators';
-import { findRow } from './ops';
-import type { Emit, Operand, Operands, OpRow } from './row';
+import type { BlockOf, Emit, Operand, Operands, OpRow } from './row';
+import { bySlot, type Positions, RuntimeNode, slotsOf } from './runtime-node';
 
 const MAX_OUTPUTS = 65536;
 
@@ -16,10 +17,15 @@ export interface Surroundings {
   fold(variable: string): number[] | undefined;
   /** Whether a variable has its value in every run, so that there is no point in waiting for it. */
   isCertain(variable: string): boolean;
-  /** The outputs of a node that others read. */
-  usedOutputs(node: string): number[];
-  /** Whether variables may hold lists, which core's ops cannot pass on. */
+  readonly blockOf: BlockOf;
+  /** Whether variables may hold lists and handles, which core's ops cannot pass on. */
   readonly hasResources: boolean;
+}
+
+/** The variables that a node reads, and those that it only waits for. */
+export interface Wiring {
+  readonly inputs: readonly string[];
+  readonly after: readonly string[];
 }
 
 interface Variable {
@@ -82,7 +88,7 @@ class Calls {
 }
 
 /** Where each input param is among the node's inputs. */
-function findPositions({ reads: { length }, params }: MappedNode, row: OpRow): Positions {
+function findPositions({ params }: MappedNode, length: number, row: OpRow): Positions {
   const positions: Positions = {};
   for (const [name, param] of Object.entries(row.params)) {
     if (param.from === 'attribute') continue;
@@ -98,24 +104,29 @@ function findPositions({ reads: { length }, params }: MappedNode, row: OpRow): P
 }
 
 function countOutputs({ outputs }: OpRow, args: NamedAttrs): number {
-  const count = typeof outputs === 'number' ? outputs : outputs(args);
+  const count = typeof outputs === 'function' ? outputs(args) : (outputs?.length ?? 1);
   if (count >= 0 && count <= MAX_OUTPUTS) return count;
   throw new Error(`a node has from 0 to ${MAX_OUTPUTS} outputs, but this one would have ${count}`);
 }
 
-function lowerRow(node: MappedNode, row: OpRow, after: string[], graph: Surroundings): OpDesc[] {
+/** How the ops of a node are known to errors and to those who watch a run. */
+export function labelOf({ name, source, origin = source.op }: MappedNode): Pick<OpDesc, 'name' | 'origin'> {
+  return origin === null ? {} : { name, origin };
+}
+
+/** The ops that compute a node's outputs. Throws if it cannot run. */
+export function lowerNode(node: MappedNode, row: OpRow, wiring: Wiring, graph: Surroundings): OpDesc[] {
   const known = checkedAttributes(node, row);
-  const inputs = node.reads.map(variableOf);
+  const after = [...wiring.after];
   const calls = new Calls(node.name, graph.hasResources ? 'Forward' : 'Identity');
+  const { emit } = calls;
   const operands: Record<string, Operand | Operand[]> = {};
-  const positions: Positions = {};
-  const read: Variable[] = [];
-  const take = (position: number): number => read.push({ name: inputs[position] }) - 1;
+  const variableAt = (position: number): Variable => ({ name: wiring.inputs[position] });
   let needsValues = false;
-  for (const [name, at] of Object.entries(findPositions(node, row))) {
+  for (const [name, at] of Object.entries(findPositions(node, wiring.inputs.length, row))) {
     const param = row.params[name];
     if (param.from === 'value') {
-      const variable = inputs[at as number];
+      const variable = wiring.inputs[at as number];
       const constant = graph.fold(variable);
       if (constant) {
         known[name] = param.convert(constant);
@@ -125,39 +136,39 @@ function lowerRow(node: MappedNode, row: OpRow, after: string[], graph: Surround
       }
       needsValues = true;
     }
-    const own = (positions[name] = Array.isArray(at) ? at.map(take) : take(at));
-    operands[name] = Array.isArray(own) ? own.map((position) => read[position]) : read[own];
+    operands[name] = Array.isArray(at) ? at.map(variableAt) : variableAt(at);
   }
+
   const count = countOutputs(row, { ...known, ...operands });
-  const results =
-    row.lower && !needsValues && !row.needsShapes?.(known)
-      ? row.lower({ ...known, ...operands }, calls.emit)
-      : calls.emit.several(count, RuntimeNode.name, { xs: read }, { op: row.tfOpName, known, positions });
-  calls.nameOutputs([results].flat());
+  const compute = (from: typeof operands): Operand[] => {
+    if (row.lower && !needsValues && !row.needsShapes?.(known)) {
+      return [row.lower({ ...known, ...from }, emit, graph.blockOf)].flat();
+    }
+    const xs: Operand[] = [];
+    const place = (operand: Operand): number => xs.push(operand) - 1;
+    const positions: Positions = {};
+    for (const [name, held] of Object.entries(from)) {
+      positions[name] = Array.isArray(held) ? held.map(place) : place(held);
+    }
+    return emit.several(count, RuntimeNode.name, { xs }, { op: row.tfOpName, known, positions });
+  };
+  const type = row.overflows && readAttr.type(field(node.source.attr, 'T'));
+  calls.nameOutputs(type ? heldToType(emit, type, operands, row.overflows, compute) : compute(operands));
+
   const names = (variables: Variable[]): string[] => variables.map(({ name }) => name);
-  return calls.list.map(({ type, inputs, outputs, attrs }) => {
-    return { type, inputs: names(inputs), outputs: names(outputs), attrs, after, name: node.name };
+  const label = labelOf(node);
+  // Many ops that each wait for many variables would take quadratic time.
+  const gate = after.length > 1 && calls.list.length > 1 ? `${node.name}:ready` : undefined;
+  const ops = calls.list.map(({ type, inputs, outputs, attrs }): OpDesc => {
+    return {
+      type,
+      inputs: names(inputs),
+      outputs: names(outputs),
+      attrs,
+      after: gate ? [gate] : after,
+      ...label,
+    };
   });
-}
-
-/** The variables that stand for the nodes that a node waits for. */
-export function awaitedBy(node: MappedNode, graph: Pick<Surroundings, 'isCertain'>): string[] {
-  return node.waitsFor
-    .map((name) => variableOf({ node: name, index: 0 }))
-    .filter((name) => !graph.isCertain(name));
-}
-
-/** The ops that compute a node's outputs, or else one that tells why it cannot run. */
-export function lowerNode(node: MappedNode, graph: Surroundings): OpDesc[] {
-  const { name, source } = node;
-  const row = findRow(source.op);
-  let reason = `the op ${source.op} is not supported`;
-  try {
-    if (row) return lowerRow(node, row, awaitedBy(node, graph), graph);
-  } catch (error) {
-    reason = `${source.op}: ${(error as Error).message}`;
-  }
-  const outputs = graph.usedOutputs(name).map((index) => variableOf({ node: name, index }));
-  const [inputs, after] = [node.reads.map(variableOf), awaitedBy(node, graph)];
-  return [{ type: RefusedNode.name, inputs, outputs, after, attrs: { reason }, name }];
+  if (gate) ops.push({ type: 'Fill', outputs: [gate], attrs: { shape: [], value: 0, dtype: 'bool' }, after });
+  return ops;
 }

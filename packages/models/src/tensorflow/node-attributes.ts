@@ -1,5 +1,6 @@
 import type { NamedAttrs } from '@isotensor/core';
 import { attributeKey, namesTypes, readAttr } from './attribute-values';
+import type { NodeDef } from './graph-def';
 import { findAttribute, type MappedNode } from './operation-mapper';
 import type { OpRow } from './row';
 
@@ -14,26 +15,39 @@ function shown(raw: unknown): string {
   );
 }
 
+const knownKeys = new WeakMap<OpRow, ReadonlySet<string>>();
+
+function keysOf(row: OpRow): ReadonlySet<string> {
+  const keys =
+    knownKeys.get(row) ??
+    new Set([
+      ...[...ALWAYS_IGNORED, ...(row.ignored ?? [])].map(attributeKey),
+      ...Object.values(row.params).flatMap((param) => (param.from === 'attribute' ? param.keys : [])),
+    ]);
+  knownKeys.set(row, keys);
+  return keys;
+}
+
+/** The name of an attribute that the node has, and that its row knows nothing of. */
+export function unknownAttribute({ attr }: NodeDef, row: OpRow): string | undefined {
+  // Names with an underscore in front are TensorFlow's notes to itself.
+  return Object.keys(attr ?? {}).find(
+    (name) => !name.startsWith('_') && !keysOf(row).has(attributeKey(name)) && !namesTypes(attr?.[name]),
+  );
+}
+
 /** The values of a node's attribute params. Throws unless its row honours every attribute that it has. */
 export function checkedAttributes({ source, params }: MappedNode, row: OpRow): NamedAttrs {
   const values: NamedAttrs = {};
-  const declared: string[] = [];
   for (const [name, param] of Object.entries(row.params)) {
     if (param.from !== 'attribute') continue;
-    declared.push(...param.keys);
     values[name] = params[name].value;
     if (values[name] !== undefined) continue;
     const raw = findAttribute(source, param);
     const fault = raw === undefined ? 'is missing' : `must be ${param.expected}, but is ${shown(raw)}`;
     throw new Error(`the attribute ${param.names[0]} ${fault}`);
   }
-  for (const [name, raw] of Object.entries(source.attr ?? {})) {
-    const key = attributeKey(name);
-    // Names with an underscore in front are TensorFlow's notes to itself.
-    if (name.startsWith('_') || declared.includes(key) || namesTypes(raw)) continue;
-    if (![...ALWAYS_IGNORED, ...(row.ignored ?? [])].some((ignored) => attributeKey(ignored) === key)) {
-      throw new Error(`the attribute ${name} is not supported`);
-    }
-  }
+  const unknown = unknownAttribute(source, row);
+  if (unknown !== undefined) throw new Error(`the attribute ${unknown} is not supported`);
   return values;
 }

@@ -3,8 +3,24 @@ import { field, type GraphDef, listField, type NodeDef, parseReference, type Ref
 import { findRow } from './ops';
 import type { AttributeParam, Params } from './params';
 
-export interface MappedNode {
+/** A node that knows its inputs by name. One that came out of a function has a new name. */
+export interface ParsedNode {
   readonly name: string;
+  /** @internal */
+  readonly source: NodeDef;
+  /** @internal */
+  readonly reads: readonly Reference[];
+  /** @internal */
+  readonly waitsFor: readonly string[];
+  /** @internal Its op in the file, if that is not the source's. `null` for a node that the file lacks. */
+  readonly origin?: string | null;
+  /** @internal The call that it came out of. */
+  readonly caller?: string;
+  /** @internal Why it cannot run, if that is known already. */
+  readonly fault?: string;
+}
+
+export interface MappedNode extends ParsedNode {
   /** Its row's `dlOpName`, or TensorFlow's name for an op that has no row. */
   readonly op: string;
   /** The nodes that it reads, and then those that it only waits for. */
@@ -12,12 +28,6 @@ export interface MappedNode {
   readonly children: MappedNode[];
   /** `inputIndex` for a param that an input feeds, and `value` for one that an attribute holds. */
   readonly params: Record<string, { inputIndex?: number; value?: unknown }>;
-  /** @internal */
-  readonly source: NodeDef;
-  /** @internal */
-  readonly reads: readonly Reference[];
-  /** @internal */
-  readonly waitsFor: readonly string[];
 }
 
 /** Each list is in the order of the file. */
@@ -41,7 +51,7 @@ export function findAttribute({ attr }: NodeDef, { keys }: AttributeParam): unkn
   return undefined;
 }
 
-function mapParams(source: NodeDef, params: Params, inputCount: number): MappedNode['params'] {
+export function mapParams(source: NodeDef, params: Params, inputCount: number): MappedNode['params'] {
   const mapped: MappedNode['params'] = Object.create(null);
   for (const [name, param] of Object.entries(params)) {
     if (param.from === 'attribute') {
@@ -55,27 +65,14 @@ function mapParams(source: NodeDef, params: Params, inputCount: number): MappedN
   return mapped;
 }
 
-function mapNode(source: NodeDef, isNode: (name: string) => boolean): MappedNode {
-  const [reads, waitsFor]: [Reference[], string[]] = [[], []];
-  for (const text of listField(source, 'input').map(String)) {
-    if (text.startsWith('^') && !isNode(text)) waitsFor.push(text.slice(1));
-    else reads.push(parseReference(text, isNode));
-  }
+function mapNode(node: ParsedNode): MappedNode {
+  const { source, reads } = node;
   const row = findRow(source.op);
   const params = mapParams(source, row?.params ?? {}, reads.length);
-  return {
-    name: source.name,
-    op: row?.dlOpName ?? source.op,
-    inputs: [],
-    children: [],
-    params,
-    source,
-    reads,
-    waitsFor,
-  };
+  return { ...node, op: row?.dlOpName ?? source.op, inputs: [], children: [], params };
 }
 
-function namesOf(sources: readonly unknown[]): Set<string> {
+export function namesOf(sources: readonly unknown[]): Set<string> {
   const names = new Set<string>();
   for (const [position, source] of sources.entries()) {
     const name = field(source, 'name');
@@ -88,31 +85,47 @@ function namesOf(sources: readonly unknown[]): Set<string> {
   return names;
 }
 
+export function parseNodes(graphDef: GraphDef): ParsedNode[] {
+  const sources = listField(graphDef, 'node') as NodeDef[];
+  const names = namesOf(sources);
+  const isNode = (name: string): boolean => names.has(name);
+  return sources.map((source) => {
+    const [reads, waitsFor]: [Reference[], string[]] = [[], []];
+    for (const text of listField(source, 'input').map(String)) {
+      if (text.startsWith('^') && !isNode(text)) waitsFor.push(text.slice(1));
+      else reads.push(parseReference(text, isNode));
+    }
+    return { name: source.name, source, reads, waitsFor };
+  });
+}
+
+export function linkNodes(parsed: readonly ParsedNode[]): MappedGraph {
+  const all = parsed.map(mapNode);
+  const nodes: MappedGraph['nodes'] = Object.create(null);
+  for (const node of all) nodes[node.name] = node;
+  for (const node of all) {
+    for (const name of [...node.reads.map((read) => read.node), ...node.waitsFor]) {
+      const input = nodes[name];
+      if (!input) continue;
+      node.inputs.push(input);
+      if (input.children.at(-1) !== node) input.children.push(node);
+    }
+  }
+  return {
+    nodes,
+    inputs: all.filter(({ reads, waitsFor }) => reads.length + waitsFor.length === 0),
+    outputs: all.filter(({ children }) => children.length === 0),
+    weights: all.filter(({ source }) => source.op === 'Const'),
+    placeholders: all.filter(({ op }) => op === 'placeholder'),
+  };
+}
+
 /** Links the nodes of a TensorFlow graph, and reads their params. Whether they can run is checked later. */
 export class OperationMapper {
   static readonly Instance = new OperationMapper();
 
   /** @example OperationMapper.Instance.transformGraph({ node: [{ name: 'x', op: 'Placeholder' }] }).inputs; */
   transformGraph(graphDef: GraphDef): MappedGraph {
-    const sources = listField(graphDef, 'node');
-    const names = namesOf(sources);
-    const all = sources.map((source) => mapNode(source as NodeDef, (name) => names.has(name)));
-    const nodes: MappedGraph['nodes'] = Object.create(null);
-    for (const node of all) nodes[node.name] = node;
-    for (const node of all) {
-      for (const name of [...node.reads.map((read) => read.node), ...node.waitsFor]) {
-        const input = nodes[name];
-        if (!input) continue;
-        node.inputs.push(input);
-        if (input.children.at(-1) !== node) input.children.push(node);
-      }
-    }
-    return {
-      nodes,
-      inputs: all.filter(({ reads, waitsFor }) => reads.length + waitsFor.length === 0),
-      outputs: all.filter(({ children }) => children.length === 0),
-      weights: all.filter(({ source }) => source.op === 'Const'),
-      placeholders: all.filter(({ op }) => op === 'placeholder'),
-    };
+    return linkNodes(parseNodes(graphDef));
   }
 }

@@ -85,6 +85,9 @@ export const attribute = {
   string: attributeParam('a string', readAttr.string),
   numbers: attributeParam('a list of numbers', readAttr.numbers),
   strings: attributeParam('a list of strings', readAttr.strings),
+  bytes: attributeParam('a string', readAttr.bytes),
+  func: attributeParam('the name of a function', readAttr.func),
+  funcs: attributeParam('a list of functions', readAttr.funcs),
   shape: attributeParam('a shape', readAttr.shape),
   /** As the file has it, such as `uint8`. */
   type: attributeParam('a supported type', readAttr.type),

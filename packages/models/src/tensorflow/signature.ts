@@ -3,12 +3,16 @@ import type { Port } from '../model-data';
 import { toDataType, toNumber, toShape } from './attribute-values';
 import { field, type GraphDef, parseReference, variableOf } from './graph-def';
 import type { MappedGraph, MappedNode } from './operation-mapper';
+import { findRow } from './ops';
 
 /** Up to this version of GraphDef, a placeholder's empty shape meant any shape. */
 const LAST_VERSION_WITHOUT_SCALAR_SHAPES = 21;
 
 /** Nodes whose result is of no use to anybody, though no other node reads it. */
-const NOT_OUTPUTS = /^(Const|Placeholder|NoOp|Assert|InitializeTable\w*|LookupTableImport(V2)?)$/;
+function isNoOutput({ op, source }: MappedNode): boolean {
+  const row = findRow(source.op);
+  return op === 'const' || op === 'placeholder' || Boolean(row?.isEffect || (row?.state && !row.lower));
+}
 
 function declared(
   signature: unknown,
@@ -46,7 +50,7 @@ function asPlaceholderSays(port: Port, { op, params }: MappedNode, hasScalarShap
 }
 
 /** The nodes that `from` depend on, themselves included, without looking behind those that are `fed`. */
-function needs(from: readonly MappedNode[], fed: ReadonlySet<MappedNode>): Set<MappedNode> {
+export function needs(from: readonly MappedNode[], fed: ReadonlySet<MappedNode>): Set<MappedNode> {
   const found = new Set(from);
   // The set grows while it is walked.
   for (const node of found) if (!fed.has(node)) for (const input of node.inputs) found.add(input);
@@ -56,7 +60,7 @@ function needs(from: readonly MappedNode[], fed: ReadonlySet<MappedNode>): Set<M
 /** The nodes that nothing reads. */
 function guessOutputs({ outputs }: MappedGraph, initializers: ReadonlySet<string>): [Port, MappedNode][] {
   const ends = outputs.filter(({ name }) => !initializers.has(name));
-  const computed = ends.filter(({ source }) => !NOT_OUTPUTS.test(source.op));
+  const computed = ends.filter((node) => !isNoOutput(node));
   return (computed.length > 0 ? computed : ends).map((node) => [portOf(node), node]);
 }
 

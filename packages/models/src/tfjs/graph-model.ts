@@ -1,6 +1,6 @@
 import { decodeText, textAtStart } from '../files/text';
 import type { Format } from '../format';
-import { field, type GraphDef } from '../tensorflow/graph-def';
+import { field, type GraphDef, type NodeDef } from '../tensorflow/graph-def';
 import { importStored } from '../tensorflow/import-stored';
 import { withInitializer } from './initializer';
 import { readWeights } from './shards';
@@ -29,6 +29,15 @@ function graphOf(json: unknown): GraphDef {
   throw new Error('it is not a TensorFlow.js graph model: it has no list of nodes under modelTopology');
 }
 
+/** TensorFlow takes a batch norm without `is_training` to be training. TensorFlow.js, whose file this is, does not. */
+function forInference(graph: GraphDef): GraphDef {
+  const settled = (node: NodeDef): NodeDef =>
+    String(field(node, 'op')).startsWith('FusedBatchNorm') && !field(node.attr, 'isTraining')
+      ? { ...node, attr: { ...node.attr, is_training: { b: false } } }
+      : node;
+  return { ...graph, node: graph.node?.map(settled) };
+}
+
 /** A model.json and its weight shards. */
 export const graphModel: Format = {
   name: 'TensorFlow.js graph model',
@@ -41,7 +50,7 @@ export const graphModel: Format = {
   async read(main, files, options) {
     const json = parseJson(decodeText(main));
     const stored = {
-      graphDef: graphOf(json),
+      graphDef: forInference(graphOf(json)),
       signature: field(json, 'signature') ?? field(field(json, 'userDefinedMetadata'), 'signature'),
       weights: await readWeights(field(json, 'weightsManifest') ?? [], files),
     };

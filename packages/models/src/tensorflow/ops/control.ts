@@ -1,6 +1,8 @@
 import * as tf from '@isotensor/core';
+import { stringBytes } from '@isotensor/core/backend';
+import type { Program } from '@isotensor/graph';
 import { attribute, input } from '../params';
-import { type OpRow, rows } from '../row';
+import { type Emit, type Operand, type OpRow, rows } from '../row';
 import { constant } from './fragments';
 
 const x = input.tensor(0);
@@ -10,15 +12,72 @@ function passes(tfOpNames: string): OpRow[] {
   return rows(tfOpNames, { params: { x }, lower: (args) => args.x });
 }
 
+/** A scalar counts unless it is zero or the empty string, and any other tensor unless it is empty. */
+function isTruthy(value: tf.Tensor): tf.Tensor {
+  if (value.rank > 0) return tf.scalar(value.size > 0);
+  if (value.dtype === 'string') return tf.scalar(stringBytes(value)[0].length > 0);
+  return value.dtype === 'bool' ? value : tf.scalar(value.dataSync().some((part) => part !== 0));
+}
+
+function branch(emit: Emit, index: Operand, args: Operand[], branches: Program[]): Operand[] {
+  if (branches.length === 0) throw new Error('there are no branches');
+  return emit.several(branches[0].outputs.length, 'Case', { index, args }, { branches });
+}
+
+const choosing = { choice: x, args: input.tensors(1) };
+
+// The shapes are notes for TensorFlow's shape inference, and the rest is about devices and threads.
+const HINTS = ['output_shapes', 'parallel_iterations', 'config', 'config_proto', 'executor_type'];
+
+const functional = [
+  rows('PartitionedCall StatefulPartitionedCall', {
+    dlOpName: 'call',
+    params: { args: input.tensors(0), callee: attribute.func('f') },
+    ignored: HINTS,
+    lower({ args, callee }, emit, blockOf) {
+      const body = blockOf(callee);
+      return emit.several(body.outputs.length, 'Call', { args }, { body });
+    },
+  }),
+  rows('If StatelessIf', {
+    params: { ...choosing, ifTrue: attribute.func('then_branch'), ifFalse: attribute.func('else_branch') },
+    ignored: HINTS,
+    lower({ choice, args, ifTrue, ifFalse }, emit, blockOf) {
+      const attrs = { op: 'ToBool', known: {}, positions: { x: 0 } };
+      return branch(
+        emit,
+        emit('TensorFlowOp', { xs: [choice] }, attrs),
+        args,
+        [ifFalse, ifTrue].map(blockOf),
+      );
+    },
+  }),
+  rows('Case StatelessCase', {
+    params: { ...choosing, branches: attribute.funcs('branches') },
+    ignored: HINTS,
+    lower: ({ choice, args, branches }, emit, blockOf) => branch(emit, choice, args, branches.map(blockOf)),
+  }),
+  rows('While StatelessWhile', {
+    params: { state: input.tensors(0), cond: attribute.func('cond'), body: attribute.func('body') },
+    ignored: HINTS,
+    lower: ({ state, cond, body }, emit, blockOf) =>
+      emit.several(state.length, 'While', { state }, { condition: blockOf(cond), body: blockOf(body) }),
+  }),
+  rows('ToBool', { params: { x }, run: ({ x }) => isTruthy(x) }),
+  // It fills a result of one branch that only the other has a use for. Its value is never read.
+  rows('FakeParam', { params: {}, ignored: ['shape'], lower: (_, emit) => constant(emit, 0, 'bool') }),
+];
+
 export const control = [
+  ...functional,
   rows('Switch', {
     params: { data: x, pred: input.tensor(1) },
-    outputs: 2,
+    outputs: ['output_false', 'output_true'],
     lower: ({ data, pred }, emit) => emit.several(2, 'Switch', { data, pred }),
   }),
   rows('Merge', {
     params: { xs: input.tensors(0) },
-    outputs: 2,
+    outputs: ['output', 'value_index'],
     lower: ({ xs }, emit) => emit.several(2, 'Merge', { xs }),
   }),
   rows('Enter', {
@@ -29,91 +88,4 @@ export const control = [
   passes('Exit'),
   passes('NextIteration'),
   passes('LoopCond'),
-].flat();
-
-/** The first values of each tensor, as TensorFlow's messages show them. */
-function summary(data: tf.Tensor[], limit: number): string {
-  const show = (values: unknown[]): string =>
-    limit >= 0 && values.length > limit
-      ? `[${values.slice(0, limit).join(' ')} ...]`
-      : `[${values.join(' ')}]`;
-  return data.map((tensor) => show([...tensor.dataSync()])).join(' ');
-}
-
-const shapeOf = ({ shape }: tf.Tensor): tf.Tensor => tf.tensor1d(shape, 'int32');
-
-/** Rounds to one of the levels between min and max, which are moved so that zero is a level. */
-function fakeQuantize(
-  values: tf.Tensor,
-  min: tf.Tensor,
-  max: tf.Tensor,
-  bits: number,
-  narrow: boolean,
-): tf.Tensor {
-  const [lowest, highest] = [Number(narrow), 2 ** bits - 1];
-  const step = tf.div(tf.sub(max, min), highest - lowest);
-  const nearest = (value: tf.Tensor): tf.Tensor => tf.floor(tf.add(value, 0.5));
-  const zero = nearest(tf.clipByValue(tf.sub(lowest, tf.divNoNan(min, step)), lowest, highest));
-  const start = tf.mul(tf.sub(lowest, zero), step);
-  const level = nearest(tf.clipByValue(tf.divNoNan(tf.sub(values, start), step), 0, highest - lowest));
-  return tf.add(tf.mul(level, step), start);
-}
-
-export const graph = [
-  // The importer gives these two their values.
-  rows('Const', { params: {} }),
-  rows('Placeholder', { params: { shape: attribute.shape('shape', null), dtype: attribute.dtype('dtype') } }),
-  rows('PlaceholderWithDefault', {
-    params: { default: x },
-    ignored: ['shape'],
-    lower: (args) => args.default,
-  }),
-  passes('Identity Snapshot'),
-  passes('StopGradient'),
-  rows('IdentityN', {
-    params: { xs: input.tensors(0) },
-    outputs: ({ xs }) => xs.length,
-    lower: ({ xs }) => xs,
-  }),
-  // Other nodes wait for a node through its first output, so even these two have one.
-  rows('NoOp', { params: {}, lower: (_, emit) => constant(emit, 0, 'bool') }),
-  rows('Assert', {
-    params: { condition: x, data: input.tensors(1), summarize: attribute.int('summarize', 3) },
-    run({ condition, data, summarize }) {
-      if (!condition.dataSync().every(Boolean))
-        throw new Error(`the assertion failed: ${summary(data, summarize)}`);
-      return condition;
-    },
-  }),
-  rows('Print', {
-    params: {
-      x,
-      data: input.tensors(1),
-      message: attribute.string('message', ''),
-      firstN: attribute.int('first_n', -1),
-      summarize: attribute.int('summarize', 3),
-    },
-    run({ x, data, message, firstN, summarize }, earlierRuns) {
-      if (firstN < 0 || earlierRuns < firstN) console.warn(message + summary(data, summarize));
-      return x;
-    },
-  }),
-  rows('Rank', { params: { x }, run: ({ x }) => tf.scalar(x.rank, 'int32') }),
-  rows('Size', { params: { x }, run: ({ x }) => tf.scalar(x.size, 'int32') }),
-  rows('Shape', { params: { x }, run: ({ x }) => shapeOf(x) }),
-  rows('ShapeN', {
-    params: { xs: input.tensors(0) },
-    outputs: ({ xs }) => xs.length,
-    run: ({ xs }) => xs.map(shapeOf),
-  }),
-  rows('FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel', {
-    params: {
-      x,
-      min: input.tensor(1),
-      max: input.tensor(2),
-      numBits: attribute.int('num_bits', 8),
-      narrowRange: attribute.bool('narrow_range', false),
-    },
-    run: ({ x, min, max, numBits, narrowRange }) => fakeQuantize(x, min, max, numBits, narrowRange),
-  }),
 ].flat();

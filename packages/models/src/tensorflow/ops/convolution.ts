@@ -1,6 +1,7 @@
 import type { NamedAttrs } from '@isotensor/core';
+import { grouped } from '../grouped';
 import { type Args, attribute, input, toPairs } from '../params';
-import { type OpRow, rows } from '../row';
+import { type Emit, type Operand, type OpRow, rows } from '../row';
 import { channelsLast, dataFormat } from './fragments';
 import { emitFused, fusedIgnored, fusedParams } from './fused';
 
@@ -74,7 +75,7 @@ function convolution2d(tfOpNames: string, type: string, dlOpName: string): OpRow
     params: { x, filter, ...conv2d },
     lower: (args, emit) =>
       channelsLast(emit, args.dataFormat, args.x, (x) =>
-        emit(type, { x, filter: args.filter }, convAttrs(args)),
+        emit(grouped(type), { x, filter: args.filter }, convAttrs(args)),
       ),
   });
 }
@@ -85,12 +86,21 @@ function fusedConvolution(tfOpNames: string, type: string, dlOpName: string): Op
     params: fusedConv2d,
     ignored: fusedIgnored,
     lower(args, emit) {
-      const unmoved = args.fusedOps.find((name) => name === 'Add' || name === 'Prelu');
-      if (unmoved && args.dataFormat === 'NCHW')
-        throw new Error(`${unmoved} in fused_ops needs data_format NHWC`);
-      return channelsLast(emit, args.dataFormat, args.x, (x) =>
-        emitFused(emit, type, { x, filter: args.filter }, convAttrs(args), args),
-      );
+      const { filter, dataFormat, fusedOps } = args;
+      const attrs = convAttrs(args);
+      const convolve = (x: Operand): Operand => emitFused(emit, grouped(type), { x, filter }, attrs, args);
+      if (dataFormat === 'NHWC' || !fusedOps.some((name) => name === 'Add' || name === 'Prelu')) {
+        return channelsLast(emit, dataFormat, args.x, convolve);
+      }
+      // These two have operands in the layout of the result, so that must stay.
+      if (fusedOps.includes('FusedBatchNorm') || fusedOps.lastIndexOf('BiasAdd') > 0) {
+        throw new Error(`fused_ops [${fusedOps}] need data_format NHWC`);
+      }
+      Object.assign(attrs, {
+        dataFormat,
+        pad: args.pad === 'explicit' ? toPairs(args.explicitPaddings) : args.pad,
+      });
+      return convolve(args.x);
     },
   });
 }
@@ -105,7 +115,7 @@ function transposedConvolution(type: string, dlOpName: string): OpRow[] {
         inputShape: reordered('input_sizes', args.outputShape, args.dataFormat),
       };
       return channelsLast(emit, args.dataFormat, args.x, (dy) =>
-        emit(type, { dy, filter: args.filter }, attrs),
+        emit(grouped(type), { dy, filter: args.filter }, attrs),
       );
     },
   });
@@ -121,18 +131,41 @@ function pool2d(type: string): OpRow[] {
   });
 }
 
+function plainPool(
+  emit: Emit,
+  type: string,
+  args: { x: Operand; kernelSize: number[]; strides: number[]; pad: string; dataFormat: string },
+): Operand {
+  const { kernelSize, strides, pad, dataFormat } = args;
+  const attrs = {
+    filterSize: spatial('ksize', kernelSize, dataFormat),
+    strides: spatial('strides', strides, dataFormat),
+    pad,
+  };
+  return channelsLast(emit, dataFormat, args.x, (x) => emit(type, { x }, attrs));
+}
+
 function pool3d(type: string): OpRow[] {
   return rows(type, {
     params: { x, kernelSize, strides, pad: plainPad, dataFormat: volumeFormat },
-    lower({ x, kernelSize, strides, pad, dataFormat }, emit) {
-      const attrs = {
-        filterSize: spatial('ksize', kernelSize, dataFormat),
-        strides: spatial('strides', strides, dataFormat),
-        pad,
-      };
-      return channelsLast(emit, dataFormat, x, (x) => emit(type, { x }, attrs));
-    },
+    lower: (args, emit) => plainPool(emit, type, args),
   });
+}
+
+const conv3d = {
+  filter,
+  strides,
+  pad: plainPad,
+  dataFormat: volumeFormat,
+  dilations: attribute.numbers('dilations', [1, 1, 1, 1, 1]),
+};
+
+function volumeAttrs({ strides, dilations, pad, dataFormat }: Args<typeof conv3d, Operand>): NamedAttrs {
+  return {
+    strides: spatial('strides', strides, dataFormat),
+    dilations: spatial('dilations', dilations, dataFormat),
+    pad,
+  };
 }
 
 export const convolution = [
@@ -166,28 +199,39 @@ export const convolution = [
           x: emit('ExpandDims', { input }, { dim: 1 }),
           filter: emit('ExpandDims', [filter], { dim: 0 }),
         };
-        const value = emit('Conv2D', inputs, { strides: [1, stride], pad, dilations: [1, dilation] });
+        const value = emit(grouped('Conv2D'), inputs, {
+          strides: [1, stride],
+          pad,
+          dilations: [1, dilation],
+        });
         return emit.several(1, 'Unpack', { value }, { axis: 1 })[0];
       }),
   }),
   rows('Conv3D', {
     dlOpName: 'conv3d',
-    params: {
-      x,
-      filter,
-      strides,
-      pad: plainPad,
-      dataFormat: volumeFormat,
-      dilations: attribute.numbers('dilations', [1, 1, 1, 1, 1]),
-    },
-    lower({ x, filter, strides, pad, dataFormat, dilations }, emit) {
+    params: { x, ...conv3d },
+    lower: (args, emit) =>
+      channelsLast(emit, args.dataFormat, args.x, (x) =>
+        emit(grouped('Conv3D'), { x, filter: args.filter }, volumeAttrs(args)),
+      ),
+  }),
+  rows('Conv3DBackpropInputV2', {
+    dlOpName: 'conv3dTranspose',
+    params: { outputShape: input.numbers(0), x: input.tensor(2), ...conv3d },
+    lower(args, emit) {
       const attrs = {
-        strides: spatial('strides', strides, dataFormat),
-        dilations: spatial('dilations', dilations, dataFormat),
-        pad,
+        ...volumeAttrs(args),
+        inputShape: reordered('input_sizes', args.outputShape, args.dataFormat),
       };
-      return channelsLast(emit, dataFormat, x, (x) => emit('Conv3D', { x, filter }, attrs));
+      return channelsLast(emit, args.dataFormat, args.x, (dy) =>
+        emit(grouped('Conv3DBackpropInputV2'), { dy, filter: args.filter }, attrs),
+      );
     },
+  }),
+  rows('MaxPoolV2', {
+    dlOpName: 'maxPool',
+    params: { x, kernelSize: input.numbers(1), strides: input.numbers(2), pad: plainPad, dataFormat },
+    lower: (args, emit) => plainPool(emit, 'MaxPool', args),
   }),
   rows('Dilation2D', {
     dlOpName: 'dilation2d',
@@ -207,7 +251,7 @@ export const convolution = [
       pad: plainPad,
       includeBatchInIndex: attribute.bool('include_batch_in_index', false),
     },
-    outputs: 2,
+    outputs: ['output', 'argmax'],
     lower({ x, kernelSize, strides, pad, includeBatchInIndex }, emit) {
       const window = {
         filterSize: spatial('ksize', kernelSize, 'NHWC'),

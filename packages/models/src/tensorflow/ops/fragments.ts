@@ -1,16 +1,23 @@
 // Pieces of lowerings that several tables share.
-import type { DataType } from '@isotensor/core';
+import { type DataType, scalar, type Tensor } from '@isotensor/core';
 import { attribute, input } from '../params';
 import { type Emit, type Operand, type OpRow, rows } from '../row';
 
 /** An op with one input and no attributes, which core has under the name `type`. */
-export function unary(tfOpNames: string, type = tfOpNames.split(' ')[0]): OpRow[] {
-  return rows(tfOpNames, { params: { x: input.tensor(0) }, lower: ({ x }, emit) => emit(type, [x]) });
+export function unary(tfOpNames: string, type = tfOpNames.split(' ')[0], overflows?: 'x'[]): OpRow[] {
+  return rows(tfOpNames, {
+    params: { x: input.tensor(0) },
+    overflows,
+    lower: ({ x }, emit) => emit(type, [x]),
+  });
 }
 
 export function constant(emit: Emit, value: number, dtype: DataType): Operand {
   return emit('Fill', {}, { shape: [], value, dtype });
 }
+
+/** The output of an op that runs for its effect. Other nodes wait for a node through its first output. */
+export const done = (): Tensor => scalar(false);
 
 export const dataFormat = attribute.choice('data_format', ['NHWC', 'NCHW'], 'NHWC');
 

@@ -1,6 +1,14 @@
 import { attribute, input } from '../params';
 import { rows } from '../row';
 
+const projection = {
+  image: input.tensor(0),
+  transforms: input.tensor(1),
+  outputShape: input.numbers(2),
+  interpolation: attribute.choice('interpolation', ['nearest', 'bilinear']),
+  fillMode: attribute.choice('fill_mode', ['constant', 'reflect', 'wrap', 'nearest'], 'constant'),
+};
+
 export const image = [
   ...['ResizeBilinear', 'ResizeNearestNeighbor'].map((type) =>
     rows(type, {
@@ -25,16 +33,14 @@ export const image = [
     lower: ({ image, boxes, boxInd, ...attrs }, emit) =>
       emit('CropAndResize', { image, boxes, boxInd }, attrs),
   }),
+  rows('ImageProjectiveTransformV2', {
+    dlOpName: 'transform',
+    params: projection,
+    lower: ({ image, transforms, ...attrs }, emit) => emit('Transform', { image, transforms }, attrs),
+  }),
   rows('ImageProjectiveTransformV3', {
     dlOpName: 'transform',
-    params: {
-      image: input.tensor(0),
-      transforms: input.tensor(1),
-      outputShape: input.numbers(2),
-      fillValue: input.number(3),
-      interpolation: attribute.choice('interpolation', ['nearest', 'bilinear']),
-      fillMode: attribute.choice('fill_mode', ['constant', 'reflect', 'wrap', 'nearest'], 'constant'),
-    },
+    params: { ...projection, fillValue: input.number(3) },
     lower: ({ image, transforms, ...attrs }, emit) => emit('Transform', { image, transforms }, attrs),
   }),
 ].flat();

@@ -1,10 +1,17 @@
 // TensorFlow 2's tensor lists, and TensorFlow 1's tensor arrays.
 import * as tf from '@isotensor/core';
 import { attribute, input } from '../params';
+import { Handle } from '../resources/handle';
+import {
+  arrayAt,
+  type Entries,
+  type ListType,
+  type PartialShape,
+  TensorArray,
+  TensorList,
+} from '../resources/tensor-list';
 import { rows } from '../row';
-import { type ListType, type PartialShape, TensorList } from '../tensor-list';
-
-type Entries = [number, tf.Tensor][];
+import { done } from './fragments';
 
 const { from } = TensorList;
 const first = input.tensor(0);
@@ -26,10 +33,6 @@ function entriesAt(indices: readonly number[], tensor: tf.Tensor): Entries {
 }
 
 const pieces = (tensor: tf.Tensor, lengths: number[]): Entries => [...tf.split(tensor, lengths).entries()];
-const lengthFor = (entries: Entries, least: number): number =>
-  entries.reduce((length, [index]) => Math.max(length, index + 1), least);
-const written = (list: TensorList, entries: Entries): TensorList =>
-  list.with(entries, lengthFor(entries, list.length));
 
 /** The elements joined along their first axis, and the length of each. */
 function joined(list: TensorList, shapeAfterFirst: PartialShape): tf.Tensor[] {
@@ -43,8 +46,7 @@ function joined(list: TensorList, shapeAfterFirst: PartialShape): tf.Tensor[] {
 }
 
 function scattered(type: ListType, tensor: tf.Tensor, indices: number[], least = 0): TensorList {
-  const entries = entriesAt(indices, tensor);
-  return TensorList.of(type, lengthFor(entries, least), entries);
+  return TensorList.of(type, 0).grown(entriesAt(indices, tensor), least);
 }
 
 const scattering = { tensor: first, indices: input.numbers(1), elementShape: input.tensor(2) };
@@ -73,6 +75,14 @@ const tensorLists = [
     run: ({ tensor, indices, elementShape, length }) =>
       scattered(listType(tensor.dtype, elementShape), tensor, indices, Math.max(0, length)),
   }),
+  rows('TensorListScatterIntoExistingList', {
+    params: { list: first, tensor: input.tensor(1), indices: input.numbers(2) },
+    run: ({ list, tensor, indices }) => from(list).grown(entriesAt(indices, tensor)),
+  }),
+  rows('TensorListElementShape', {
+    params: { list: first },
+    run: ({ list }) => tf.tensor(from(list).type.elementShape?.slice() ?? -1, undefined, 'int32'),
+  }),
   rows('TensorListSplit', {
     params: { tensor: first, elementShape: input.tensor(1), lengths: input.numbers(2) },
     run: ({ tensor, elementShape, lengths }) =>
@@ -86,15 +96,15 @@ const tensorLists = [
       grows: attribute.bool('resize_if_index_out_of_bounds', false),
     },
     run: ({ list, index, tensor, grows }) =>
-      grows ? written(from(list), [[index, tensor]]) : from(list).with([[index, tensor]]),
+      grows ? from(list).grown([[index, tensor]]) : from(list).with([[index, tensor]]),
   }),
   rows('TensorListPushBack', {
     params: { list: first, tensor: input.tensor(1) },
-    run: ({ list, tensor }) => written(from(list), [[from(list).length, tensor]]),
+    run: ({ list, tensor }) => from(list).grown([[from(list).length, tensor]]),
   }),
   rows('TensorListPopBack', {
     params: { list: first, elementShape: input.tensor(1) },
-    outputs: 2,
+    outputs: ['output_handle', 'tensor'],
     run({ list, elementShape }) {
       const last = from(list).length - 1;
       const element = from(list).get(last, shapeIn(elementShape));
@@ -128,19 +138,23 @@ const tensorLists = [
   }),
   rows('TensorListConcat', {
     params: { list: first, elementShape: attribute.shape('element_shape', null) },
-    outputs: 2,
+    outputs: ['tensor', 'lengths'],
     run: ({ list, elementShape }) => joined(from(list), elementShape?.slice(1) ?? null),
   }),
   rows('TensorListConcatV2', {
     params: { list: first, elementShape: input.tensor(1), leadingDims: input.tensor(2) },
-    outputs: 2,
+    outputs: ['tensor', 'lengths'],
     run: ({ list, elementShape }) => joined(from(list), shapeIn(elementShape)?.slice(1) ?? null),
   }),
 ];
 
-// Every op on an array takes a handle and a "flow", a dummy that puts the ops in order. Here the handle is the
-// dummy and the flow is the list itself, so that no op has an effect besides its result.
+// Every op on an array takes a "flow", a dummy that puts the ops in order, and one that writes gives it on.
 const handle = first;
+
+function write(handle: tf.Tensor, entries: Entries, flow: tf.Tensor): tf.Tensor {
+  arrayAt(handle).write(entries);
+  return flow;
+}
 
 const tensorArrays = [
   rows('TensorArrayV3', {
@@ -150,28 +164,29 @@ const tensorArrays = [
       elementShape: attribute.shape('element_shape', null),
       dynamicSize: attribute.bool('dynamic_size', false),
     },
-    outputs: 2,
+    outputs: ['handle', 'flow'],
+    // They let TensorFlow free or check sooner. What they would refuse is allowed.
     ignored: ['clear_after_read', 'identical_element_shapes', 'tensor_array_name'],
     run({ size, dtype, elementShape, dynamicSize }) {
       const type = { dtype, elementShape, maxLength: dynamicSize ? Infinity : size };
-      return [tf.scalar(0, 'int32'), TensorList.of(type, size)];
+      return [Handle.on(new TensorArray(TensorList.of(type, size))), tf.scalar(0)];
     },
   }),
   rows('TensorArrayWriteV3', {
     params: { handle, index: input.number(1), tensor: input.tensor(2), flow: input.tensor(3) },
-    run: ({ flow, index, tensor }) => written(from(flow), [[index, tensor]]),
+    run: ({ handle, index, tensor, flow }) => write(handle, [[index, tensor]], flow),
   }),
   rows('TensorArrayScatterV3', {
     params: { handle, indices: input.numbers(1), tensor: input.tensor(2), flow: input.tensor(3) },
-    run: ({ flow, indices, tensor }) => written(from(flow), entriesAt(indices, tensor)),
+    run: ({ handle, indices, tensor, flow }) => write(handle, entriesAt(indices, tensor), flow),
   }),
   rows('TensorArraySplitV3', {
     params: { handle, tensor: input.tensor(1), lengths: input.numbers(2), flow: input.tensor(3) },
-    run: ({ flow, tensor, lengths }) => written(from(flow), pieces(tensor, lengths)),
+    run: ({ handle, tensor, lengths, flow }) => write(handle, pieces(tensor, lengths), flow),
   }),
   rows('TensorArrayReadV3', {
     params: { handle, index: input.number(1), flow: input.tensor(2) },
-    run: ({ flow, index }) => from(flow).get(index),
+    run: ({ handle, index }) => arrayAt(handle).list.get(index),
   }),
   rows('TensorArrayGatherV3', {
     params: {
@@ -180,7 +195,7 @@ const tensorArrays = [
       flow: input.tensor(2),
       elementShape: attribute.shape('element_shape', null),
     },
-    run: ({ flow, indices, elementShape }) => from(flow).stack(indices, elementShape),
+    run: ({ handle, indices, elementShape }) => arrayAt(handle).list.stack(indices, elementShape),
   }),
   rows('TensorArrayConcatV3', {
     params: {
@@ -188,14 +203,15 @@ const tensorArrays = [
       flow: input.tensor(1),
       shapeAfterFirst: attribute.shape('element_shape_except0', null),
     },
-    outputs: 2,
-    run: ({ flow, shapeAfterFirst }) => joined(from(flow), shapeAfterFirst),
+    outputs: ['value', 'lengths'],
+    run: ({ handle, shapeAfterFirst }) => joined(arrayAt(handle).list, shapeAfterFirst),
   }),
   rows('TensorArraySizeV3', {
     params: { handle, flow: input.tensor(1) },
-    run: ({ flow }) => tf.scalar(from(flow).length, 'int32'),
+    run: ({ handle }) => tf.scalar(arrayAt(handle).list.length, 'int32'),
   }),
-  rows('TensorArrayCloseV3', { params: { handle }, lower: ({ handle }) => handle }),
+  // An array is freed with its last handle.
+  rows('TensorArrayCloseV3', { params: { handle }, isEffect: true, run: done }),
 ];
 
 export const lists = [...tensorLists, ...tensorArrays].flat();

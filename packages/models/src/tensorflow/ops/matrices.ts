@@ -15,6 +15,7 @@ const dtype = attribute.dtype('T', 'float32');
 export const matrices = [
   rows('MatMul', {
     params: { ...pair, ...transposes },
+    overflows: ['a', 'b'],
     lower: ({ a, b, ...attrs }, emit) => emit('BatchMatMul', { a, b }, attrs),
   }),
   rows('BatchMatMul BatchMatMulV2 BatchMatMulV3', {
@@ -25,6 +26,7 @@ export const matrices = [
       transposeB: attribute.bool('adj_y', false),
       dtype,
     },
+    overflows: ['a', 'b'],
     needsShapes: ({ dtype }) => dtype === 'complex64',
     lower: ({ a, b, transposeA, transposeB }, emit) =>
       emit('BatchMatMul', { a, b }, { transposeA, transposeB }),
@@ -43,8 +45,14 @@ export const matrices = [
     params: { x, perm: input.numbers(1) },
     lower: ({ x, perm }, emit) => emit('Transpose', { x }, { perm }),
   }),
+  rows('ConjugateTranspose', {
+    params: { x, perm: input.numbers(1) },
+    run: ({ x, perm }) => tf.transpose(x.dtype === 'complex64' ? tf.conj(x) : x, perm),
+  }),
+  rows('Diag', { params: { x }, run: ({ x }) => tf.diag(x) }),
   rows('Einsum', {
     params: { xs: input.tensors(0), equation: attribute.string('equation') },
+    overflows: ['xs'],
     lower: ({ xs, equation }, emit) => emit('Einsum', { xs }, { equation }),
   }),
   rows('MatrixBandPart', {
@@ -70,11 +78,30 @@ function realSignal(half: tf.Tensor, length: number): tf.Tensor {
   return tf.real(tf.ifft(withLength(tf.mul(withLength(half, bins), counts), length)));
 }
 
+function swapLast(planes: tf.Tensor): tf.Tensor {
+  const { rank, shape } = planes;
+  return tf.transpose(planes, [...shape.slice(2).keys(), rank - 1, rank - 2]);
+}
+
 const sized = { x, fftLength: input.number(1) };
 
 export const spectral = [
   unary('FFT').map((row) => ({ ...row, dlOpName: 'fft' })),
   unary('IFFT').map((row) => ({ ...row, dlOpName: 'ifft' })),
+  rows('FFT2D', { dlOpName: 'fft2d', params: { x }, run: ({ x }) => tf.fft2d(x) }),
+  rows('IFFT2D', { dlOpName: 'ifft2d', params: { x }, run: ({ x }) => tf.ifft2d(x) }),
+  rows('RFFT2D', {
+    dlOpName: 'rfft2d',
+    params: { x, fftLength: input.numbers(1) },
+    run: ({ x, fftLength: [rows, columns] }) =>
+      swapLast(tf.fft(withLength(swapLast(tf.rfft(x, columns)), rows))),
+  }),
+  rows('IRFFT2D', {
+    dlOpName: 'irfft2d',
+    params: { x, fftLength: input.numbers(1) },
+    run: ({ x, fftLength: [rows, columns] }) =>
+      realSignal(swapLast(tf.ifft(withLength(swapLast(x), rows))), columns),
+  }),
   rows('RFFT', { dlOpName: 'rfft', params: sized, run: ({ x, fftLength }) => tf.rfft(x, fftLength) }),
   rows('IRFFT', { dlOpName: 'irfft', params: sized, run: ({ x, fftLength }) => realSignal(x, fftLength) }),
 ].flat();

@@ -1,8 +1,10 @@
 // Ops that pick elements by their values.
 import * as tf from '@isotensor/core';
 import { stridesOf } from '@isotensor/core/backend';
+import { byteStringsOf } from '../byte-strings';
 import { attribute, input } from '../params';
 import { rows } from '../row';
+import { combinedSuppression } from './combined-suppression';
 
 const x = input.tensor(0);
 
@@ -35,9 +37,12 @@ function trueCoordinates(condition: tf.Tensor): tf.Tensor {
   return tf.tensor(coordinates, [count, rank], 'int32');
 }
 
+const elementsOf = (list: tf.Tensor): unknown[] =>
+  list.dtype === 'string' ? byteStringsOf(list) : [...list.dataSync()];
+
 function difference(values: tf.Tensor, unwanted: tf.Tensor): tf.Tensor[] {
-  const dropped = new Set(unwanted.dataSync());
-  const kept = [...values.dataSync()].flatMap((value, i) =>
+  const dropped = new Set(elementsOf(unwanted));
+  const kept = elementsOf(values).flatMap((value, i) =>
     dropped.has(value) && !Number.isNaN(value) ? [] : [i],
   );
   const indices = tf.tensor1d(kept, 'int32');
@@ -45,6 +50,11 @@ function difference(values: tf.Tensor, unwanted: tf.Tensor): tf.Tensor[] {
 }
 
 export const dynamic = [
+  rows('NonMaxSuppression', {
+    params: { ...suppression, iouThreshold: attribute.float('iou_threshold', 0.5) },
+    lower: ({ boxes, scores, ...attrs }, emit) => emit('NonMaxSuppressionV3', { boxes, scores }, attrs),
+  }),
+  combinedSuppression,
   rows('NonMaxSuppressionV2', {
     dlOpName: 'nonMaxSuppression',
     params: suppression,
@@ -59,14 +69,14 @@ export const dynamic = [
   rows('NonMaxSuppressionV4', {
     dlOpName: 'nonMaxSuppressionPadded',
     params: { ...thresholded, padToMaxOutputSize },
-    outputs: 2,
+    outputs: ['selected_indices', 'valid_outputs'],
     lower: ({ boxes, scores, ...attrs }, emit) =>
       emit.several(2, 'NonMaxSuppressionV4', { boxes, scores }, attrs),
   }),
   rows('NonMaxSuppressionV5', {
     dlOpName: 'nonMaxSuppressionWithScore',
     params: { ...thresholded, softNmsSigma: input.number(5), padToMaxOutputSize },
-    outputs: 3,
+    outputs: ['selected_indices', 'selected_scores', 'valid_outputs'],
     run({ boxes, scores, padToMaxOutputSize, ...attrs }) {
       const selected = tf.engine().runKernel<tf.Tensor[]>('NonMaxSuppressionV5', { boxes, scores }, attrs);
       return withCount(selected.slice(0, 2), padToMaxOutputSize ? attrs.maxOutputSize : undefined);
@@ -80,7 +90,7 @@ export const dynamic = [
   rows('ListDiff', {
     dlOpName: 'setdiff1dAsync',
     params: { x, y: input.tensor(1) },
-    outputs: 2,
+    outputs: ['out', 'idx'],
     run: ({ x, y }) => difference(x, y),
   }),
 ].flat();
@@ -95,14 +105,32 @@ export const evaluation = [
   rows('TopKV2', {
     dlOpName: 'topk',
     params: { x, k: input.number(1), sorted: attribute.bool('sorted', true) },
-    outputs: 2,
+    outputs: ['values', 'indices'],
     lower: ({ x, ...attrs }, emit) => emit.several(2, 'TopK', { x }, attrs),
   }),
-  rows('Unique', { params: { x }, outputs: 2, lower: ({ x }, emit) => emit.several(2, 'Unique', { x }) }),
+  rows('TopK', {
+    dlOpName: 'topk',
+    params: { x, k: attribute.int('k'), sorted: attribute.bool('sorted', true) },
+    outputs: ['values', 'indices'],
+    lower: ({ x, ...attrs }, emit) => emit.several(2, 'TopK', { x }, attrs),
+  }),
+  rows('UniqueWithCounts', {
+    params: { x },
+    outputs: ['y', 'idx', 'count'],
+    run({ x }) {
+      const { values, indices } = tf.unique(x);
+      return [values, indices, tf.unsortedSegmentSum(tf.onesLike(indices), indices, values.size)];
+    },
+  }),
+  rows('Unique', {
+    params: { x },
+    outputs: ['y', 'idx'],
+    lower: ({ x }, emit) => emit.several(2, 'Unique', { x }),
+  }),
   rows('UniqueV2', {
     dlOpName: 'unique',
     params: { x, axis: input.numbers(1) },
-    outputs: 2,
+    outputs: ['y', 'idx'],
     lower: ({ x, axis: [axis = 0] }, emit) => emit.several(2, 'Unique', { x }, { axis }),
   }),
 ].flat();

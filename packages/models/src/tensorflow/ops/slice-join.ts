@@ -1,9 +1,12 @@
+import * as tf from '@isotensor/core';
 import { attribute, input } from '../params';
 import { rows } from '../row';
+import { rearranging } from './rearranging';
 
 const x = input.tensor(0);
 const indices = input.tensor(1);
 const badIndicesPolicy = attribute.choice('bad_indices_policy', ['default', 'error', ''], '');
+const updating = { tensor: x, indices, updates: input.tensor(2), badIndicesPolicy };
 
 export const sliceJoin = [
   rows('Concat', {
@@ -59,17 +62,21 @@ export const sliceJoin = [
       shape: input.numbers(2),
       badIndicesPolicy,
     },
+    overflows: ['updates'],
     lower: ({ indices, updates, shape }, emit) => emit('ScatterNd', { indices, updates }, { shape }),
   }),
   rows('TensorScatterUpdate', {
-    params: {
-      tensor: x,
-      indices,
-      updates: input.tensor(2),
-      badIndicesPolicy,
-    },
+    params: updating,
     lower: ({ tensor, indices, updates }, emit) => emit('TensorScatterUpdate', { tensor, indices, updates }),
   }),
+  ...Object.entries({ TensorScatterAdd: tf.add, TensorScatterSub: tf.sub }).map(([tfOpName, combine]) =>
+    rows(tfOpName, {
+      params: updating,
+      overflows: ['tensor', 'updates'],
+      run: ({ tensor, indices, updates }) => combine(tensor, tf.scatterND(indices, updates, tensor.shape)),
+    }),
+  ),
+  rearranging,
   rows('SparseToDense', {
     params: {
       sparseIndices: x,

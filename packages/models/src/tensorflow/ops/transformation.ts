@@ -1,26 +1,19 @@
 import * as tf from '@isotensor/core';
 import { STORED_TYPES } from '../../stored-numbers';
 import type { TensorFlowType } from '../attribute-values';
+import { FitsInt32, isWideType, wrappedTo } from '../integer-types';
 import { attribute, input } from '../params';
+import { fitsShape } from '../resources/tensor-list';
 import { type Emit, type Operand, rows } from '../row';
-import { constant, dataFormat } from './fragments';
+import { dataFormat } from './fragments';
 
 const x = input.tensor(0);
 const paddings = input.pairs(1);
 
-/** The lowest value and the number of values of the integer types that int32 stands in for. */
-const NARROW_INTS: Partial<Record<TensorFlowType, [number, number]>> = {
-  uint8: [0, 2 ** 8],
-  int8: [-(2 ** 7), 2 ** 8],
-  uint16: [0, 2 ** 16],
-  int16: [-(2 ** 15), 2 ** 16],
-};
-
-function castTo(emit: Emit, value: Operand, type: TensorFlowType): Operand {
+function castTo(emit: Emit, value: Operand, type: TensorFlowType, from: tf.DataType): Operand {
   const cast = emit('Cast', [value], { dtype: type === 'string' ? type : STORED_TYPES[type].dtype });
-  if (!NARROW_INTS[type]) return cast;
-  const [lowest, count] = NARROW_INTS[type].map((bound) => constant(emit, bound, 'int32'));
-  return emit('Add', [emit('Mod', [emit('Sub', [cast, lowest]), count]), lowest]);
+  if (!isWideType(type) || (type === 'int64' && from !== 'float32')) return wrappedTo(emit, cast, type);
+  return emit(FitsInt32.name, [cast, value], { isExact: true, isUnsigned: type !== 'int64' });
 }
 
 function spaceToDepth(images: tf.Tensor, block: number, format: string): tf.Tensor {
@@ -40,9 +33,10 @@ export const transformation = [
       x,
       dtype: attribute.dtype('DstT'),
       type: attribute.type('DstT'),
+      from: attribute.dtype('SrcT', 'float32'),
       truncate: attribute.only('Truncate', false),
     },
-    lower: ({ x, type }, emit) => castTo(emit, x, type),
+    lower: ({ x, type, from }, emit) => castTo(emit, x, type, from),
   }),
   rows('ExpandDims', {
     params: { x, axis: input.number(1) },
@@ -65,8 +59,7 @@ export const transformation = [
   rows('EnsureShape', {
     params: { x, shape: attribute.shape('shape') },
     run({ x, shape }) {
-      if (!shape || (shape.length === x.rank && shape.every((size, i) => size < 0 || size === x.shape[i])))
-        return x;
+      if (fitsShape(x.shape, shape)) return x;
       throw new Error(`EnsureShape: expected shape [${shape}], but found [${x.shape}]`);
     },
   }),
@@ -91,6 +84,16 @@ export const transformation = [
     params: { x, blockShape: input.numbers(1), crops: input.pairs(2) },
     lower: ({ x, ...attrs }, emit) => emit('BatchToSpaceND', { x }, attrs),
   }),
+  ...[
+    ['SpaceToBatch', 'paddings'],
+    ['BatchToSpace', 'crops'],
+  ].map(([tfOpName, edges]) =>
+    rows(tfOpName, {
+      params: { x, edges: input.pairs(1), size: attribute.int('block_size') },
+      lower: (args, emit) =>
+        emit(`${tfOpName}ND`, [args.x], { blockShape: [args.size, args.size], [edges]: args.edges }),
+    }),
+  ),
   rows('DepthToSpace', {
     params: blocked,
     lower: ({ x, ...attrs }, emit) => emit('DepthToSpace', { x }, attrs),

@@ -1,15 +1,8 @@
-// The operators that stand in a program for nodes that could not be lowered beforehand.
-import {
-  attr,
-  defineOp,
-  engine,
-  type NamedAttrs,
-  type NamedTensors,
-  type Tensor,
-  tidy,
-} from '@isotensor/core';
+// The operator that stands in a program for a node that could not be lowered beforehand.
+import { attr, defineOp, engine, type NamedAttrs, type NamedTensors, Tensor, tidy } from '@isotensor/core';
 import { getOpDefinition, type NamedSlot, withBackend } from '@isotensor/core/backend';
 import { type DeviceContext, Operator, OpRegistry, type Scope, type Value } from '@isotensor/graph';
+import { runGrouped } from './grouped';
 import { findRow } from './ops';
 import type { Emit, Operand, Operands, OpRow } from './row';
 
@@ -29,12 +22,22 @@ export function bySlot(type: string, inputs: Operands): Record<string, Operand |
 }
 
 function runNow<T extends Tensor | Tensor[]>(type: string, inputs: Operands, attrs?: NamedAttrs): T {
-  return engine().runKernel<T>(type, bySlot(type, inputs) as NamedTensors, attrs);
+  const tensors = bySlot(type, inputs) as NamedTensors;
+  return (runGrouped(type, tensors, attrs ?? {}) as T) ?? engine().runKernel<T>(type, tensors, attrs);
 }
 
 const eagerly: Emit = Object.assign(runNow<Tensor>, {
   several: (_count: number, ...call: Parameters<typeof runNow>) => runNow<Tensor[]>(...call),
 });
+
+const noBlocks = (): never => {
+  throw new Error('a function cannot be lowered at run time');
+};
+
+function numbersOf(value: Value): number[] {
+  if (value instanceof Tensor && value.dtype !== 'string') return [...value.dataSync()];
+  throw new Error('expected a tensor of numbers');
+}
 
 const isRecord = (value: unknown): boolean => typeof value === 'object';
 
@@ -69,34 +72,12 @@ OpRegistry.register(
       for (const [name, at] of this.positions) {
         const param = params[name];
         if (Array.isArray(at)) args[name] = at.map((position) => inputs[position]);
-        else args[name] = param.from === 'value' ? param.convert([...inputs[at].dataSync()]) : inputs[at];
+        else args[name] = param.from === 'value' ? param.convert(numbersOf(inputs[at])) : inputs[at];
       }
-      const results = [run ? run(args, this.runs++) : lower?.(args, eagerly)].flat() as Value[];
+      const results = [run ? run(args, this.runs++) : lower?.(args, eagerly, noBlocks)].flat() as Value[];
       // Each output is disposed on its own.
-      const isShared = (result: Value, i: number): boolean =>
-        inputs.includes(result as Tensor) || results.indexOf(result) < i;
-      return results.map((result, i) => (isShared(result, i) ? (result as Tensor).clone() : result));
-    }
-  },
-);
-
-export const RefusedNode = defineOp({
-  name: 'Refused',
-  doc: 'A node that cannot run. It does no harm until a run needs it.',
-  inputs: { xs: { list: true } },
-  outputs: { ys: { list: true } },
-  attrs: { reason: attr.string() },
-});
-
-OpRegistry.register(
-  RefusedNode,
-  class extends Operator {
-    override init(): void {
-      this.run();
-    }
-
-    run(): never {
-      throw new Error(this.attrs.reason as string);
+      const taken = new Set<Value>(inputs);
+      return results.map((result) => (taken.has(result) ? result.clone() : (taken.add(result), result)));
     }
   },
 );
