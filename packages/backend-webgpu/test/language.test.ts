@@ -7,6 +7,7 @@ import { canRun } from '../../../tools/test/software-gpus';
 import { firstDifference, valuesOn } from '../../kernels/test/language/devices';
 import { bitsOf, dtypeOf, EDGES, OPERATIONS, TYPES } from '../../kernels/test/language/operations';
 import { randomProgram } from '../../kernels/test/language/random-program';
+import { ON_FLOATS, opaque } from '../src/wgsl/floats';
 
 // WGSL lets arithmetic flush subnormals, so here it does on both backends. All else must keep them.
 const flushed = (a) => select(a.abs().lt(2 ** -126), a.bitsAs('uint32').and(0x80000000).bitsAs('float32'), a);
@@ -90,6 +91,21 @@ for (const operation of OPERATIONS) {
     );
     const run = () => kernel({ shape: [], dtype: 'float32' }, { x: tf.scalar(1.25) });
     expect(valuesOn('webgpu', run)).toEqual([1]);
+  });
+
+  test('floorDiv of multiples is right on a GPU that multiplies by the reciprocal', () => {
+    const { div } = ON_FLOATS;
+    ON_FLOATS.div = ([a, b]) => `${a} * ${opaque(`bitcast<i32>(1 / ${b})`)}`;
+    const countWrong = (divide) => () => {
+      const [divisors, factors] = [tf.range(1, 100).reshape([-1, 1]), tf.range(-100, 100)];
+      return divide(divisors.mul(factors), divisors).notEqual(factors).sum();
+    };
+    const [[quotients], [floors]] = [tf.div, tf.floorDiv].map((divide) =>
+      valuesOn('webgpu', countWrong(divide)),
+    );
+    ON_FLOATS.div = div;
+    expect(quotients).toBeGreaterThan(0);
+    expect(floors).toBe(0);
   });
 
   test('random programs give the same as in JavaScript', () => {

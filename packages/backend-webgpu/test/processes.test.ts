@@ -57,6 +57,16 @@ const ROOT = path.join(__dirname, '../../..');
     ]);
   });
 
+  test('hands the options in ISOTENSOR_DAWN to Dawn', () => {
+    const started = (adapter) =>
+      resultOf(['started'], { env: { ISOTENSOR_DAWN: `backend=vulkan;adapter=${adapter}` } });
+    expect(started('SwiftShader Device')).toEqual([true]);
+    expect(started('No such GPU')).toEqual([
+      false,
+      expect.stringMatching(/Available adapters.*SwiftShader/s),
+    ]);
+  });
+
   test('lives until its data has come, and then ends', () => {
     expect(resultOf(['pendingRead'])).toEqual([-1, -2]);
   });

@@ -26,7 +26,7 @@ export function describeDevice({ limits, adapterInfo }: GPUDevice): DeviceInfo {
   return {
     isSoftware: isFallbackAdapter || software.test(`${architecture} ${device} ${description}`),
     maxBytes: bytes - (bytes % 16),
-    maxBuffers: limits.maxStorageBuffersPerShaderStage,
+    maxBuffers: Math.min(limits.maxStorageBuffersPerShaderStage, 32),
     maxGroups: limits.maxComputeWorkgroupsPerDimension,
     alignment: limits.minUniformBufferOffsetAlignment,
   };

@@ -34,9 +34,9 @@ export class Channel {
   private tickets = 0;
 
   /** `source` is the text of a function of a `WorkerSetup`. */
-  constructor(source: string, powerPreference: GPUPowerPreference) {
+  constructor(source: string, options: Pick<WorkerSetup, 'powerPreference' | 'dawnOptions'>) {
     const { port1, port2: port } = new MessageChannel();
-    const setup: WorkerSetup = { port, signals: this.signals, signal: SIGNAL, ring: RING, powerPreference };
+    const setup: WorkerSetup = { port, signals: this.signals, signal: SIGNAL, ring: RING, ...options };
     this.worker = new Worker(`(${source})(require('node:worker_threads').workerData)`, {
       eval: true,
       workerData: setup,

@@ -25,6 +25,12 @@ function dawnUrl(): string {
   }
 }
 
+/** No kernel counts on zeros in shared memory. Of two options with one name, Dawn takes the last. */
+const dawnOptions = (): string[] =>
+  `enable-dawn-features=disable_workgroup_init;${process.env.ISOTENSOR_DAWN ?? ''}`
+    .split(';')
+    .filter(Boolean);
+
 // A bundler that keeps the names of functions wraps them in calls of `__name`.
 const workerSource = (): string => `(setup) => {
   const __name = (named) => named;
@@ -37,7 +43,7 @@ function fill(words: Words, answer: Answer): void {
 }
 
 export async function connectToWorker(powerPreference: GPUPowerPreference): Promise<Connection> {
-  const channel = new Channel(workerSource(), powerPreference);
+  const channel = new Channel(workerSource(), { powerPreference, dawnOptions: dawnOptions() });
   const info = (await channel.started) as DeviceInfo | undefined;
   if (!info) throw new Error(channel.failure);
   let bytesAhead = 0;

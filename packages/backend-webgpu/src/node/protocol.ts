@@ -17,6 +17,7 @@ export interface WorkerSetup {
   readonly signal: typeof SIGNAL;
   readonly ring: typeof RING;
   readonly powerPreference: GPUPowerPreference;
+  readonly dawnOptions: string[];
 }
 
 /** A command that needs no answer, by its name and arguments. A message to the worker is a list of `Call`s. */

@@ -30,8 +30,7 @@ export async function work(setup: WorkerSetup, parts: WorkerParts): Promise<void
 
   let device: GPUDevice | undefined;
   try {
-    // No kernel counts on zeros in shared memory.
-    const gpu = (await parts.loadDawn()).create(['enable-dawn-features=disable_workgroup_init']);
+    const gpu = (await parts.loadDawn()).create(setup.dawnOptions);
     // Dawn crashes if this is collected while it has a device.
     Object.assign(globalThis, { gpu });
     device = await parts.openDevice(gpu, setup.powerPreference);

@@ -1,5 +1,15 @@
 import type { Kernel } from '../../kernel';
-import { type Bool, type Float, float, fold, type Int, select, type Value } from '../../language';
+import {
+  type Bool,
+  bool,
+  type Float,
+  float,
+  fold,
+  guarded,
+  type Int,
+  select,
+  type Value,
+} from '../../language';
 import {
   countsAsZero,
   EXPONENT_BIAS,
@@ -45,11 +55,20 @@ function floatRemainder(a: Float, b: Float): Float {
   return select(isUndefined, NaN, select(magnitudeBits(a).lt(magnitudeBits(b)), a, timesSignOf(size, a)));
 }
 
+/** A GPU's quotient may fall a few places short, and 6 / 3 must not come to 1 by that. */
+function floatFloorDiv(a: Float, b: Float): Float {
+  const quotient = a.div(b);
+  const above = quotient.ceil();
+  const places = magnitudeBits(above).sub(magnitudeBits(quotient)).abs();
+  const isExact = guarded(places.gt(0).and(places.le(4)), () => floatRemainder(a, b).eq(0), bool(false));
+  return select(isExact, above, quotient.floor());
+}
+
 export const division: Kernel[] = [
   floatMap('Reciprocal', (x) => float(1).div(x)),
   binary('RealDiv', (a, b) => a.div(b)),
   binaryByType('DivNoNan', (a, b) => select(countsAsZero(b), 0, a.div(b)), intFloorDiv),
-  binaryByType('FloorDiv', (a, b) => a.div(b).floor(), intFloorDiv),
+  binaryByType('FloorDiv', floatFloorDiv, intFloorDiv),
   binaryByType(
     'Mod',
     (a, b) => floored(floatRemainder(a, b), b),
