@@ -83,9 +83,9 @@ async function addProgram(folder) {
 
 /** gzip is quick, and everywhere. xz is for a Node that is too large for it. */
 function compress(parent, destination) {
-  for (const suffix of ['gz', 'xz']) {
+  for (const [suffix, program] of Object.entries({ gz: 'gzip -3', xz: 'xz' })) {
     const archive = path.join(destination, `${NAME}.tar.${suffix}`);
-    const options = ['--create', '--auto-compress', '--owner=0', '--group=0', '--file', archive];
+    const options = ['--create', '-I', program, '--owner=0', '--group=0', '--file', archive];
     const failure = attempt('tar', [...options, '--directory', parent, NAME], { quiet: true });
     if (!failure && statSync(archive).size < MAX_BYTES) return archive;
     rmSync(archive, { force: true });

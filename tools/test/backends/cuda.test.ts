@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { canUseNvidia } from '../../scripts/gpus/nvidia.mjs';
+import { compilePrograms } from '../cuda-stand-in/compiled';
+import { uncheckedInstructions } from '../cuda-stand-in/coverage';
 import { describeInNode } from './in-node';
 import { runOn, TIME_LIMIT } from './process';
 
@@ -24,6 +26,13 @@ describeInNode('cuda', {
         runOn('cuda', ['tools/scripts/check-ptx.mjs', ptx]);
       },
       TIME_LIMIT,
+    );
+    (canUseNvidia('nvcc') ? test : test.skip)(
+      "the stand-in is checked against NVIDIA's compiler on every instruction of that run",
+      () => {
+        expect(readdirSync(ptx).length).toBeGreaterThan(500);
+        expect(uncheckedInstructions(ptx, compilePrograms())).toEqual([]);
+      },
     );
   },
 });

@@ -1,7 +1,14 @@
 // The stand-in runs what NVIDIA's compiler made, so it cannot share a misreading of PTX with our own emitter.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { configureCuda } from '@isotensor/backend-cuda';
+import * as tf from '@isotensor/core';
 import fc from 'fast-check';
 import { canUseNvidia } from '../../scripts/gpus/nvidia.mjs';
+import { canRun } from '../software-gpus';
 import { compilePrograms } from './compiled';
+import { instructionsIn, uncheckedInstructions } from './coverage';
 import { Device } from './device';
 import { expressions } from './expressions';
 
@@ -66,10 +73,11 @@ function arrayOf(type, values) {
 }
 
 (canUseNvidia('nvcc') ? describe : describe.skip)("on PTX from NVIDIA's compiler, the stand-in", () => {
-  let run;
+  let ptx, run;
   beforeAll(() => {
     const device = new Device({ memoryBytes: 2 ** 26, driverVersion: 99_000 });
-    const module = device.load(compilePrograms());
+    ptx = compilePrograms();
+    const module = device.load(ptx);
     run = (...args) => device.run(module, ...args);
   });
 
@@ -251,4 +259,29 @@ function arrayOf(type, values) {
     run('rotateInWarp', { block: 64 }, values, 5);
     expect([...values]).toEqual(range(64, (i) => (i & 32) + ((i + 5) % 32)));
   });
+
+  // The test of the whole conformance suite on CUDA does the same for all that an sm_80 runs by default.
+  (canRun('cuda') ? test : test.skip)(
+    'is checked on what we emit for older devices and tensor cores',
+    async () => {
+      const ptxFolder = mkdtempSync(path.join(tmpdir(), 'isotensor-ptx-'));
+      const { replace } = jest.requireActual(process.env.ISOTENSOR_CUDA_DRIVER);
+      const factory = tf.findBackendFactory('cuda');
+      configureCuda({ tf32: true });
+      try {
+        for (const computeCapability of [70, 80]) {
+          replace({ computeCapability, ptxFolder });
+          await tf.setBackend('cuda');
+          const x = tf.ones([64, 64]);
+          expect(tf.minimum(x, x).matMul(x).max().arraySync()).toBe(64);
+          tf.removeBackend('cuda');
+          tf.registerBackend('cuda', factory);
+        }
+        expect(instructionsIn(ptxFolder)).toEqual(expect.arrayContaining(['min.f32', 'cvt.rna.tf32.f32']));
+        expect(uncheckedInstructions(ptxFolder, ptx)).toEqual([]);
+      } finally {
+        rmSync(ptxFolder, { recursive: true });
+      }
+    },
+  );
 });

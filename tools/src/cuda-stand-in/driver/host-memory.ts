@@ -50,7 +50,6 @@ export class HostMemory {
   }
 
   pointerAt(address: number): number {
-    const { buffer, byteOffset } = this.bytes(address, 8);
-    return Number(new DataView(buffer).getBigUint64(byteOffset, true));
+    return this.bytes(address, 8).reduceRight((high, byte) => 256 * high + byte, 0);
   }
 }
