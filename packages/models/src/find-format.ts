@@ -1,6 +1,7 @@
 // Which file of a source is the model, and which format it has.
 import { MissingFile } from './files/folder';
 import type { ModelFiles } from './files/model-files';
+import { refuseStandIn } from './files/stand-ins';
 import { FOREIGN_FORMATS } from './foreign-formats';
 import type { Format, FormatOptions } from './format';
 import { FORMATS } from './formats';
@@ -54,11 +55,8 @@ async function askForMain(files: ModelFiles, names: readonly string[]): Promise<
   throw first;
 }
 
-/** The bytes of the file that the source names, or else of the model in the folder that it names. */
-export async function readMainFile(files: ModelFiles): Promise<Uint8Array> {
+async function askServer(files: ModelFiles): Promise<Uint8Array> {
   const { mainName } = files;
-  const listed = mainName === undefined ? await files.list() : undefined;
-  if (listed) return files.readMain(await chooseMain(files, listed));
   if (mainName === undefined) return askForMain(files, mainNames());
   try {
     return await files.readMain(mainName);
@@ -72,6 +70,17 @@ export async function readMainFile(files: ModelFiles): Promise<Uint8Array> {
       throw error;
     });
   }
+}
+
+/** The bytes of the file that the source names, or else of the model in the folder that it names. */
+export async function readMainFile(files: ModelFiles): Promise<Uint8Array> {
+  if (!files.canPeek) return askServer(files);
+  const name = (files.mainName ??= await chooseMain(files, (await files.list()) ?? []));
+  // A large file of another format is refused before all of it is read.
+  const start = await files.peek(name, START_BYTES);
+  refuseStandIn(start);
+  formatOf(start, name);
+  return files.readMain(name);
 }
 
 /** The format that the content has. Failing that, the one that the name claims, whose reader can tell what is wrong. */

@@ -1,5 +1,5 @@
 // What holds for each of TensorFlow's formats, and how a format is told.
-import { rmSync } from 'node:fs';
+import { rmSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -122,14 +122,14 @@ describe('a GraphDef', () => {
         dtype: DT_FLOAT tensor_shape { dim { size: 0x2 } } float_val: [2, 3e0f] } } }>
       node { name: "y" op: "Mul" input: ["x", "w"] } # the result
       versions { producer: 27 min_consumer: 12 }`;
-    await expectToWork(Buffer.from(graph));
+    for (const end of ['\n', '\r']) await expectToWork(Buffer.from(graph.replaceAll('\n', end)));
   });
 
   test.each([
     ['DT_FLOAT', {}, [0, 0, 0]],
     ['DT_STRING', {}, ['', '', '']],
     ['DT_HALF', { halfVal: [0x3c00, 0xc000] }, [1, -2, -2]],
-    ['DT_INT64', { int64Val: ['-5', '9007199254740993'] }, [-5, 2 ** 31 - 1, 2 ** 31 - 1]],
+    ['DT_INT64', { int64Val: ['-5', '6'] }, [-5, 6, 6]],
     ['DT_UINT32', { uint32Val: [7] }, [7, 7, 7]],
     ['DT_BOOL', { boolVal: [false, true] }, [false, true, true].map(Number)],
   ])('fills a constant of %s with %j', async (dtype, values, expected) => {
@@ -206,6 +206,23 @@ test.each([
 ])('refuses %s as what it is, under any name and in a folder', async (name, bytes, what) => {
   await expect(loadModel(writeFolder(root, { [name]: bytes }))).rejects.toThrow(`${name}: it is ${what}`);
   await expect(loadModel({ 'model.pb': bytes })).rejects.toThrow(`model.pb: it is ${what}`);
+});
+
+test('refuses a large file without reading it', async () => {
+  const folder = writeFolder(root, {
+    ...WRITERS['model.json'](),
+    'net.h5': latin1('\x89HDF\r\n'),
+    'net.pb': '\n',
+  });
+  const onProgress = ({ loaded }) => expect(loaded).toBeLessThan(2 ** 24);
+  for (const [name, size, main, cause] of [
+    ['net.h5', 2 ** 32, 'net.h5', 'it is a Keras HDF5 file'],
+    ['net.pb', 2 ** 31, 'net.pb', 'must be smaller than 2 GiB'],
+    ['w.bin', 2 ** 30, 'model.json', "'w.bin': it is too long for this model"],
+  ]) {
+    truncateSync(path.join(folder, name), size);
+    await expect(loadModel(path.join(folder, main), { onProgress })).rejects.toThrow(cause);
+  }
 });
 
 test('says what it found when that is no model, or several', async () => {

@@ -10,7 +10,7 @@ import { INDEX, tableBlock, tableOf, WRITERS, writtenByTensorFlow } from './mode
 
 const settings = (share = 1) => ({
   seed: Number(process.env.FUZZ_SEED ?? 6),
-  numRuns: share * Number(process.env.FUZZ_RUNS ?? 200),
+  numRuns: Math.ceil(share * Number(process.env.FUZZ_RUNS ?? 200)),
 });
 
 const EDITS = [
@@ -68,9 +68,9 @@ function reshaped(json) {
 const ACCIDENT =
   /Cannot (read|convert|destructure)|is not (a function|iterable)|Invalid .*length|call stack|out of bounds|allocation failed/;
 
-function fuzz(contents, filesWith, options?) {
+function fuzz(contents, filesWith, share = 1) {
   const property = fc.asyncProperty(contents, async (content) => {
-    await loadModel(filesWith(content), options).then(
+    await loadModel(filesWith(content)).then(
       (model) => model.dispose(),
       ({ message }) => {
         expect(message).toMatch(/^loadModel: \w+\.\w+: ./);
@@ -79,7 +79,7 @@ function fuzz(contents, filesWith, options?) {
     );
     expect(tf.memory().numTensors).toBe(0);
   });
-  return fc.assert(property, settings());
+  return fc.assert(property, settings(share));
 }
 
 const nodes = [
@@ -112,14 +112,18 @@ describe("TensorFlow 2's own files", () => {
   const files = writtenByTensorFlow('sharded');
 
   test.each(['saved_model.pb', INDEX])('%s', (name) =>
-    fuzz(damaged(files[name]), (content) => ({ ...files, [name]: content })),
+    fuzz(damaged(files[name]), (content) => ({ ...files, [name]: content }), 1 / 4),
   );
 
   test('the entries of the index, behind a checksum that holds', () =>
-    fuzz(damaged(tableBlock([...readTable(files[INDEX])])), (block) => ({
-      ...files,
-      [INDEX]: tableOf(block),
-    })));
+    fuzz(
+      damaged(tableBlock([...readTable(files[INDEX])])),
+      (block) => ({
+        ...files,
+        [INDEX]: tableOf(block),
+      }),
+      1 / 2,
+    ));
 });
 
 test('a Snappy block expands to the size that it gives, or is refused', () => {

@@ -1,6 +1,8 @@
-// The two ways in which a model.json ties the tables of its modelInitializer to its graph.
+// How tables get their content: the two forms of a model.json's modelInitializer, and a frozen graph's own nodes.
 import * as tf from '@isotensor/core';
+import { loadModel } from '@isotensor/models';
 import { constant, int, loadNodes, node, placeholder, runOn } from './graph-builder';
+import { binary } from './model-files';
 
 const table = (name) => node(name, 'HashTableV2', '', { key_dtype: 'DT_STRING', value_dtype: 'DT_INT32' });
 // Both graphs have a node 'value', with different meanings.
@@ -47,4 +49,16 @@ describe('a table is an input with a resourceId', () => {
     expect(loadNodes(nodes, rest(8))).rejects.toThrow(
       "modelInitializer does not make the resource 'unknown:0'",
     ));
+});
+
+test('a frozen graph fills its tables by init_all_tables', async () => {
+  const own = [
+    ...fill.slice(0, 2),
+    constant('numbers', int([5, 6])),
+    node('fill', 'InitializeTableV2', 'table key numbers'),
+  ];
+  const graph = { node: [...own, node('init_all_tables', 'NoOp', '^fill'), ...lookup('table')] };
+  const model = await loadModel(binary('GraphDef', graph));
+  expect(await runOn(model, { x: ['b', 'c'] })).toEqual({ y: [6, -1] });
+  model.dispose();
 });

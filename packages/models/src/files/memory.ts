@@ -26,7 +26,7 @@ async function bytesOf(content: FileContent | string, { start }: Reading): Promi
     return new Uint8Array(await content.slice(0, start).arrayBuffer());
   }
   checkFileSize(start ?? content.byteLength);
-  return asUint8Array(content);
+  return asUint8Array(content).subarray(0, start);
 }
 
 const segmentsOf = (path: string): string[] =>

@@ -15,6 +15,9 @@ export interface ReadOptions {
 
 const PARALLEL_READS = 8;
 
+/** A file that is too long by less is read, since its content may tell what went wrong. */
+const SPARE_BYTES = 2 ** 22;
+
 /** An error about a file beside the main one. */
 export function inFile(kind: string, path: string, cause: unknown): Error {
   return inContext(`the ${kind} '${path}'`, cause);
@@ -46,6 +49,11 @@ export class ModelFiles {
     return this.folder.describe([...this.within, ...(this.mainName === undefined ? [] : [this.mainName])]);
   }
 
+  /** Whether the start of a file can be read without the rest. */
+  get canPeek(): boolean {
+    return this.folder.list !== undefined;
+  }
+
   /** The names of the files beside the main one. A server does not tell them. */
   async list(): Promise<string[] | undefined> {
     return this.folder.list?.();
@@ -53,7 +61,7 @@ export class ModelFiles {
 
   /** Takes the name of a server's file for that of a folder, and gives the function that takes this back. */
   enter(name: string): (() => void) | undefined {
-    if (this.folder.list || name === '') return undefined;
+    if (this.canPeek || name === '') return undefined;
     this.within = [name];
     return () => {
       this.within = [];
@@ -73,10 +81,11 @@ export class ModelFiles {
   /**
    * @param path as the model gives it. It is refused if it leads out of the folder.
    * @param kind what errors call the file.
+   * @param mostBytes a file that is far longer than this is not read to its end.
    */
-  async read(path: string, kind = 'file'): Promise<Uint8Array> {
+  async read(path: string, kind = 'file', mostBytes = Infinity): Promise<Uint8Array> {
     try {
-      return await this.readWhole(pathInFolder(path));
+      return await this.readWhole(pathInFolder(path), mostBytes);
     } catch (cause) {
       throw inFile(kind, path, cause);
     }
@@ -92,7 +101,12 @@ export class ModelFiles {
    * Reads several files side by side, and none if a path is bad or is there twice.
    * @param byteCount the sum of their sizes, as far as it is known.
    */
-  async readAll(paths: readonly string[], kind: string, byteCount = 0): Promise<Uint8Array[]> {
+  async readAll(
+    paths: readonly string[],
+    kind: string,
+    byteCount = 0,
+    mostBytes = Infinity,
+  ): Promise<Uint8Array[]> {
     const seen = new Set<string>();
     for (const path of paths) {
       try {
@@ -107,7 +121,8 @@ export class ModelFiles {
     const contents: Uint8Array[] = new Array(paths.length);
     let next = 0;
     const work = async (): Promise<void> => {
-      for (let i = next++; i < paths.length; i = next++) contents[i] = await this.read(paths[i], kind);
+      for (let i = next++; i < paths.length; i = next++)
+        contents[i] = await this.read(paths[i], kind, mostBytes);
     };
     await Promise.all(Array.from({ length: PARALLEL_READS }, work));
     return contents;
@@ -124,9 +139,12 @@ export class ModelFiles {
     this.controller.abort();
   }
 
-  private async readWhole(path: readonly string[]): Promise<Uint8Array> {
+  private async readWhole(path: readonly string[], mostBytes = Infinity): Promise<Uint8Array> {
     const follow = this.meter.follow(path.join('/'));
     const onBytes: Reading['onBytes'] = (loaded, size) => {
+      if (Math.max(loaded, size ?? 0) > mostBytes + SPARE_BYTES) {
+        throw new Error(`it is too long for this model, which has ${mostBytes} bytes for it at most`);
+      }
       if (!this.controller.signal.aborted) follow(loaded, size);
     };
     const bytes = await this.transfer(path, { onBytes });

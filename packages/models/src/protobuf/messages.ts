@@ -71,7 +71,8 @@ export class Messages<const Table extends MessageTable> {
   /** Reads the text format. */
   parse<Name extends keyof Table & string>(name: Name, text: string): Decoded<Table, Name> {
     const [schema, options] = [this.schema(name), { registry: this.registry, recursionLimit: MAX_NESTING }];
-    return explained(name, () => fromText(schema, text, options));
+    // Only a line feed ends a comment, which would otherwise swallow the lines that end in a bare carriage return.
+    return explained(name, () => fromText(schema, text.replace(/\r(?!\n)/g, '\n'), options));
   }
 
   schema(name: keyof Table & string): DescMessage {

@@ -33,13 +33,12 @@ function suspect(paths: readonly string[], parts: readonly Uint8Array[]): string
 export async function readWeights(manifest: unknown, files: ModelFiles): Promise<Map<string, Weight>> {
   if (!Array.isArray(manifest)) throw new Error('weightsManifest must be a list');
   const groups = manifest.map(parseGroup);
-  // Strings do not tell their length beforehand, and count as empty.
-  const nothing = new Uint8Array();
-  const byteCount = groups
-    .flatMap((group) => group.weights)
-    .reduce((sum, { byteLength }) => sum + byteLength(nothing), 0);
+  // Strings do not tell their length beforehand.
+  const listed = groups.flatMap((group) => group.weights);
+  const byteCount = listed.reduce((sum, { byteLength }) => sum + byteLength(new Uint8Array()), 0);
+  const mostBytes = listed.some(({ dtype }) => dtype === 'string') ? Infinity : byteCount;
   const allPaths = groups.flatMap(({ paths }) => paths);
-  const shards = (await files.readAll(allPaths, 'weight file', byteCount)).reverse();
+  const shards = (await files.readAll(allPaths, 'weight file', byteCount, mostBytes)).reverse();
   const weights = new Map<string, Weight>();
   for (const { paths, weights: stored } of groups) {
     const parts = paths.map(() => shards.pop() as Uint8Array);
