@@ -1,7 +1,7 @@
 import { array, binary, cx, exact, spec, ulp, unary, zip } from '../../authoring';
 import type { Contents, DType, Draw, NdArray, Spec } from '../../authoring';
 import * as analytic from './analytic';
-import { erf } from './error-function';
+import { erf, erfc } from './error-function';
 
 /** For the functions that also take whole numbers. */
 const widening = { dtypes: ['float32', 'int32', 'complex64'], output: 'float32' } as const;
@@ -132,6 +132,7 @@ export const elementarySpecs: Spec[] = [
     accuracy: ulp(48),
   }),
   unary('erf', { reference: erf, dtypes: ['float32', 'int32'], output: 'float32', accuracy: ulp(2) }),
+  unary('erfc', { reference: erfc, dtypes: ['float32', 'int32'], output: 'float32', accuracy: ulp(10) }),
 
   unary('sin', {
     ...floatsOnly,

@@ -23,20 +23,28 @@ export function erf(x: Float): Float {
   return timesSignOf(select(size.gt(1), far, near), x);
 }
 
-/** e^(-x²/2). Rounding x² would cost up to 64 ULP, so what it loses is put back, to first order. */
-function bell(x: Float): Float {
+/** e^(rate · x²). Rounding x² would cost up to 64 ULP, so what it loses is put back, to first order. */
+function bell(x: Float, rate: -0.5 | -1): Float {
   const [high, low] = halves(x);
   const square = x.mul(x).rounded();
   const lost = low.mulAdd(x.add(high), high.mul(high).sub(square).rounded());
-  const rough = expOfNonPositive(square.mul(-0.5));
-  return rough.mulAdd(lost.mul(-0.5), rough);
+  const rough = expOfNonPositive(square.mul(rate));
+  return rough.mulAdd(lost.mul(rate), rough);
+}
+
+const tailRatio = (x: Float): Float => polynomial(x, TAIL_NUMERATOR).div(polynomial(x, TAIL_DENOMINATOR));
+
+/** `1 - erf(x)`, which is 2Φ(-√2 x), within 10 ULP. */
+export function erfc(x: Float): Float {
+  const size = x.abs().atMost(10.5);
+  const tail = tailRatio(size.mul(Math.SQRT2)).mul(2).mul(bell(size, -1));
+  return select(x.lt(0), float(2).sub(tail), tail);
 }
 
 /** `x · Φ(x)`, within 10 ULP, also in the negative tail where `1 + erf` would cancel. */
 export function gelu(x: Float): Float {
   const size = x.abs().atMost(15);
-  const ratio = polynomial(size, TAIL_NUMERATOR).div(polynomial(size, TAIL_DENOMINATOR));
-  return x.atLeast(-0).sub(size.mul(ratio).mul(bell(size)));
+  return x.atLeast(-0).sub(size.mul(tailRatio(size)).mul(bell(size, -0.5)));
 }
 
 /** The tanh form of `gelu`, within 4 ULP or 1e-7. */

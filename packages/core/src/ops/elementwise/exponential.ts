@@ -97,3 +97,13 @@ export const erf: UnaryOp = unaryOp('erf', {
   gives: inexact,
   gradient: (dy, x) => mul(dy, mul(exp(neg(square(x))), 2 / Math.sqrt(Math.PI))),
 });
+
+/**
+ * `1 - erf(x)`, which stays accurate where it is tiny.
+ * @example erfc([0, 1]).print(); // [1, 0.1573]
+ */
+export const erfc: UnaryOp = unaryOp('erfc', {
+  kernel: 'Erfc',
+  gives: inexact,
+  gradient: (dy, x) => mul(dy, mul(exp(neg(square(x))), -2 / Math.sqrt(Math.PI))),
+});

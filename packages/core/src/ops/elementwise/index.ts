@@ -12,7 +12,7 @@ export {
   notEqual,
 } from './comparison';
 export { div, divNoNan, floorDiv, mod, reciprocal } from './division';
-export { erf, exp, expm1, log, log1p, pow, rsqrt, sqrt } from './exponential';
+export { erf, erfc, exp, expm1, log, log1p, pow, rsqrt, sqrt } from './exponential';
 export { onesLike, zerosLike } from './like';
 export { bitwiseAnd, logicalAnd, logicalNot, logicalOr, logicalXor, where } from './logical';
 export { abs, angle, sign } from './magnitude';

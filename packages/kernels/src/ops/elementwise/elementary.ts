@@ -11,6 +11,7 @@ export const elementary: Kernel[] = [
   floatMap('Log', math.log),
   floatMap('Log1p', math.log1p),
   floatMap('Erf', math.erf),
+  floatMap('Erfc', math.erfc),
   floatMap('Sin', math.sin),
   floatMap('Cos', math.cos),
   floatMap('Tan', math.tan),
