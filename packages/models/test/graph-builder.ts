@@ -98,3 +98,25 @@ export async function evaluate(nodes, inputs, outputs?, read?) {
     model.dispose();
   }
 }
+
+export const func = (name) => ({ func: { name } });
+
+/** A FunctionDef. The names of its arguments and results are separated by spaces, and result `i` is called `outI`. */
+export function define(name, args, nodeDef, results, effects = []) {
+  const [inputs, outputs] = [args, results].map((names) => names.split(' ').filter(Boolean));
+  return {
+    signature: {
+      name,
+      inputArg: inputs.map((name) => ({ name })),
+      outputArg: outputs.map((_, i) => ({ name: `out${i}` })),
+    },
+    nodeDef,
+    ret: Object.fromEntries(outputs.map((output, i) => [`out${i}`, output])),
+    controlRet: Object.fromEntries(effects.map((effect) => [effect, effect])),
+  };
+}
+
+/** Loads a graph with a library of functions. */
+export function loadWith(functions, nodes, rest = {}) {
+  return loadNodes(nodes, { modelTopology: { node: nodes, library: { function: functions } }, ...rest });
+}

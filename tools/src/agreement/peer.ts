@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import '@tensorflow/tfjs-backend-cpu';
-import { loadGraphModel } from '@tensorflow/tfjs-converter';
+import { type GraphModel, loadGraphModel } from '@tensorflow/tfjs-converter';
 import * as tfjs from '@tensorflow/tfjs-core';
 import { messageOf } from '../command';
 import type { PlainTensor, PlainTensors } from './inputs';
@@ -19,8 +19,20 @@ function artifactsOf(file: string): Promise<tfjs.io.ModelArtifacts> {
   });
 }
 
+/** Its plain way refuses models with branches or loops, and the other warns about those without. */
+async function execute(
+  model: GraphModel,
+  feeds: tfjs.NamedTensorMap,
+  names: string[],
+): Promise<tfjs.Tensor | tfjs.Tensor[]> {
+  try {
+    return model.execute(feeds, names);
+  } catch {
+    return model.executeAsync(feeds, names);
+  }
+}
+
 async function compute(file: string, inputs: PlainTensors, names: string[]): Promise<PlainTensors> {
-  tfjs.env().set('PROD', true);
   const model = await loadGraphModel({ load: () => artifactsOf(file) });
   const feeds = Object.fromEntries(
     Object.entries(inputs).map(([name, { values, shape, dtype }]) => [
@@ -29,7 +41,7 @@ async function compute(file: string, inputs: PlainTensors, names: string[]): Pro
     ]),
   );
   try {
-    const results = [await model.executeAsync(feeds, names)].flat();
+    const results = [await execute(model, feeds, names)].flat();
     const plain = results.map((x) => ({ shape: x.shape, dtype: x.dtype, values: x.dataSync() }));
     tfjs.dispose(results);
     return Object.fromEntries(names.map((name, i) => [name, plain[i] as PlainTensor]));

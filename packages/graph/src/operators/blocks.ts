@@ -110,7 +110,7 @@ OpRegistry.register(
     *execute(inputs: readonly Value[]): Routine {
       const { condition, body, live, wanted } = this.bound;
       const values = [...inputs];
-      let state: Value[] = [];
+      let state = live.map((position) => cloneValue(values[position]));
       try {
         for (;;) {
           const [verdict] = yield { plan: condition, values };

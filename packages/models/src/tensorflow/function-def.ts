@@ -74,7 +74,9 @@ export function parseFunction(definition: unknown, outputsOf: OutputsOf): Functi
     nodes,
     results: argNames(definition, 'outputArg').map((name) => {
       if (!Object.hasOwn(ret, name)) throw new Error(`nothing gives its result '${name}'`);
-      return resolve(String(ret[name]));
+      const result = resolve(String(ret[name]));
+      if (result.index >= 0) return result;
+      throw new Error(`it returns '${ret[name]}', an output that is not supported`);
     }),
     effects: Object.values(field(definition, 'controlRet') ?? {}).map(
       (name) => byName.get(String(name))?.name ?? resolve(String(name)).node,

@@ -152,7 +152,8 @@ export function lowerNode(node: MappedNode, row: OpRow, wiring: Wiring, graph: S
     }
     return emit.several(count, RuntimeNode.name, { xs }, { op: row.tfOpName, known, positions });
   };
-  const type = row.overflows && readAttr.type(field(node.source.attr, 'T'));
+  const { attr } = node.source;
+  const type = row.overflows && readAttr.type(field(attr, 'T') ?? field(attr, 'Tout'));
   calls.nameOutputs(type ? heldToType(emit, type, operands, row.overflows, compute) : compute(operands));
 
   const names = (variables: Variable[]): string[] => variables.map(({ name }) => name);

@@ -1,6 +1,7 @@
 import * as tf from '@isotensor/core';
 import { opCategories } from '@isotensor/models';
 import { constant, evaluate, int, loadNodes, node, placeholder, runOn, shapeAttr } from '../graph-builder';
+import { FUNCTIONAL_OPS } from './op-cases';
 
 afterEach(() => expect(tf.memory().numTensors).toBe(0));
 
@@ -91,8 +92,8 @@ test('a loop with a branch in it fills a tensor array, and leaks nothing when it
   expect(await runOn(model, { x: [2, -3, 4], n: int(3) }, ['y'])).toEqual({ y: [2, 9, 4] });
   expect(await runOn(model, { x: [2], n: int(0) }, ['y'])).toEqual({ y: [] });
   await expect(runOn(model, { x: [2], n: int(2) }, ['y'])).rejects.toThrow(/node 'map': node 'item': /);
-  await expect(runOn(model, { x: [2], n: int(1) }, ['flow/out'])).rejects.toThrow(
-    "'flow/out' is a list of tensors",
+  await expect(runOn(model, { x: [2], n: int(1) }, ['array'])).rejects.toThrow(
+    "'array' is a list of tensors",
   );
   await expect(runOn(model, { x: [2], n: int(1) }, ['item'])).rejects.toThrow("'item' lies inside a loop");
   model.dispose();
@@ -121,6 +122,7 @@ const LISTS = [
   node('scattered', 'TensorListScatter', 'm swap any'),
   node('padded', 'TensorListScatterV2', 'm swap any three'),
   node('split', 'TensorListSplit', 'm any ones'),
+  node('overlaid', 'TensorListScatterIntoExistingList', 'set m swap'),
   node('popped', 'TensorListPopBack', 'list any'),
   node('longer', 'TensorListResize', 'list three'),
   node('array', 'TensorArrayV3', 'zero', { dtype: 'DT_FLOAT', dynamic_size: true }),
@@ -178,6 +180,9 @@ const READS = [
     ],
   ],
   ['TensorArrayCloseV3', 'array', 0],
+  ['TensorListElementShape', 'list', [2]],
+  ['TensorListElementShape', 'empty', -1],
+  ['TensorListGetItem', 'overlaid zero any', [3, 4]],
 ];
 
 test.each(READS)('%s of %s', async (op, input, expected) => {
@@ -187,13 +192,15 @@ test.each(READS)('%s of %s', async (op, input, expected) => {
 test.each([
   ['TensorListGetItem', 'list three any', 'index 3 is outside a list of 2 tensors'],
   ['TensorListStack', 'empty any', "the shape of the list's elements is not known"],
+  ['TensorListPushBack', 'list m', 'a list of shape [2] cannot hold shape [2,2]'],
+  ['TensorArraySizeV3', 'list m', 'expected the handle of a tensor array'],
   ['TensorListLength', 'm', 'expected a list of tensors'],
 ])('%s of %s is refused', async (op, input, message) => {
   await expect(evaluate([...LISTS, node('y', op, input)], {}, ['y'])).rejects.toThrow(message);
 });
 
-test('every row of control and lists is run here', () => {
+test('every row of lists, and of the control flow of TensorFlow 1, is run here', () => {
   const tested = new Set([...[...mapping, ...LISTS].map(({ op }) => op), ...READS.map(([op]) => op)]);
   const rows = [...opCategories.control, ...opCategories.lists];
-  expect(rows.map((row) => row.tfOpName).filter((op) => !tested.has(op))).toEqual([]);
+  expect(rows.map((row) => row.tfOpName).filter((op) => !tested.has(op))).toEqual(FUNCTIONAL_OPS);
 });

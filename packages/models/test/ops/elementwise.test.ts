@@ -8,7 +8,7 @@ const [a, b] = [
 const [T, F] = [true, false];
 
 describeRows('arithmetic', [
-  ['Add AddV2 BiasAdd', [a, b], [9, -5, -2]],
+  ['Add AddV2 BiasAdd BiasAddV1', [a, b], [9, -5, -2]],
   [
     'BiasAdd',
     [
@@ -42,6 +42,42 @@ describeRows('arithmetic', [
   ['Minimum', [a, b], [2, -7, -4]],
   ['Pow', [a, b], [49, 49, 0.0625]],
   ['SquaredDifference', [a, b], [25, 81, 36]],
+  ['TruncateDiv', [int(a), int(b)], int([3, -3, 0])],
+  ['TruncateDiv', [[7, -7], 2], [3, -3], { T: 'DT_FLOAT' }],
+  [
+    'MulNoNan',
+    [
+      [Infinity, 2],
+      [0, 3],
+    ],
+    [0, 6],
+  ],
+  [
+    'Xdivy',
+    [
+      [0, 6],
+      [0, 3],
+    ],
+    [0, 2],
+  ],
+  [
+    'Xlogy',
+    [
+      [0, 2],
+      [0, Math.E],
+    ],
+    [0, 2],
+  ],
+  [
+    'Xlog1py',
+    [
+      [0, 2],
+      [-1, 1],
+    ],
+    [0, 2 * Math.LN2],
+  ],
+  ['AddV2', [int([200]), int([100])], int([44]), { T: 'DT_UINT8' }],
+  ['Mul', [int([46340, -3]), int([46340, 5])], int([46340 ** 2, -15]), { T: 'DT_INT64' }],
 ]);
 
 const small = [0.25, 0.75];
@@ -57,7 +93,7 @@ describeRows('basicMath', [
   ['Erf', [0.5], 0.5205],
   ['Neg', [a], [-7, 7, -2]],
   ['Square', [a], [49, 49, 4]],
-  ['Reciprocal', [4], 0.25],
+  ['Reciprocal Inv', [4], 0.25],
   ['Rsqrt', [4], 0.5],
   ['Round Rint', [[0.5, 1.5, 2.6]], [0, 2, 3]],
   ['Relu', [a], [7, 0, 2]],
@@ -78,6 +114,9 @@ describeRows('basicMath', [
   ['Imag', [z], [-4]],
   ['ComplexAbs', [z], [5]],
   ['Conj', [z], complex([3], [4])],
+  ['Erfc', [[0.5, -1]], [0.4795, 1.8427]],
+  ['Softsign', [[3, -1]], [0.75, -0.5]],
+  ['Angle', [z], [Math.atan2(-4, 3)]],
 ]);
 
 const compared = [[1, 2, 3], 2];
@@ -124,4 +163,25 @@ describeRows('logical', [
       [3, 8],
     ],
   ],
+  [
+    'Equal',
+    [
+      [1, 2, 3],
+      [1, 2],
+    ],
+    F,
+    { incompatible_shape_error: false },
+  ],
+  [
+    'NotEqual',
+    [
+      [1, 2, 3],
+      [1, 2],
+    ],
+    T,
+    { incompatible_shape_error: false },
+  ],
+  ['NotEqual', compared, [T, F, T], { incompatible_shape_error: false }],
+  ['BitwiseOr', [int([6, -8]), int([3, 2 ** 31 - 1])], int([7, -1])],
+  ['BitwiseXor', [int([6, -1]), int([3, 5])], int([5, -6])],
 ]);

@@ -20,6 +20,17 @@ describeRows('sparse', [
   ['SparseReshape', [int([[1, 1]]), int([2, 3]), int([-1])], outputs(int([[4]]), int([6]))],
   ['SparseSegmentSum', segments, [[7], [2]]],
   ['SparseSegmentMean', segments, [[3.5], [2]]],
+  ['SparseSegmentSqrtN', segments, [[7 / Math.SQRT2], [2]]],
+  ['SparseSegmentSumWithNumSegments', [...segments, int(3)], [[7], [2], [0]]],
+  ['SparseSegmentMeanWithNumSegments', [...segments, int(3)], [[3.5], [2], [0]]],
+  ['SparseSegmentSqrtNWithNumSegments', [...segments, int(3)], [[7 / Math.SQRT2], [2], [0]]],
+  ['SparseTensorDenseMatMul', [int([[0, 1]]), [3], int([2, 2]), [[1], [2]]], [[6], [0]]],
+  [
+    'SparseTensorDenseMatMul',
+    [int([[0, 1]]), [3], int([2, 2]), [[1, 2]]],
+    [[0], [3]],
+    { adjoint_a: true, adjoint_b: true },
+  ],
 ]);
 
 describeRows('ragged', [
@@ -38,6 +49,33 @@ describeRows('ragged', [
       [6, 9],
     ],
     { row_partition_types: ['ROW_SPLITS'] },
+  ],
+  [
+    'RaggedTensorToSparse',
+    [int([0, 2, 2, 3]), [4, 5, 6]],
+    outputs(
+      int([
+        [0, 0],
+        [0, 1],
+        [2, 0],
+      ]),
+      [4, 5, 6],
+      int([3, 2]),
+    ),
+    { RAGGED_RANK: 1 },
+  ],
+  [
+    'RaggedTensorToSparse',
+    [int([0, 2]), int([0, 0, 1]), [[4, 5]]],
+    outputs(
+      int([
+        [0, 1, 0, 0],
+        [0, 1, 0, 1],
+      ]),
+      [4, 5],
+      int([1, 2, 1, 2]),
+    ),
+    { RAGGED_RANK: 2 },
   ],
 ]);
 
@@ -71,4 +109,37 @@ describeRows('string', [
     ),
   ],
   ['StringToHashBucketFast', [['Hello', 'TensorFlow', '2.x']], int([0, 2, 2]), { num_buckets: 3 }],
+  ['StringLower', [['ÉA']], ['Éa']],
+  ['StringLower', [['ÉA']], ['éa'], { encoding: 'utf-8' }],
+  ['StringUpper', [['éa']], ['éA']],
+  ['StringStrip', [['\t a b\n', 'à']], ['a b', 'à']],
+  ['StringLength', [['né']], int([3])],
+  ['StringLength', [['né']], int([2]), { unit: 'UTF8_CHAR' }],
+  ['StringJoin', [['a', 'b'], 'é'], ['a-é', 'b-é'], { separator: '-', N: 2 }],
+  [
+    'StringSplitV2',
+    [['a<><>b'], '<>'],
+    outputs(
+      int([
+        [0, 0],
+        [0, 1],
+        [0, 2],
+      ]),
+      ['a', '', 'b'],
+      int([1, 3]),
+    ),
+  ],
+  [
+    'StringSplitV2',
+    [[' a  b c ', ' '], ''],
+    outputs(
+      int([
+        [0, 0],
+        [0, 1],
+      ]),
+      ['a', 'b c '],
+      int([2, 2]),
+    ),
+    { maxsplit: 1 },
+  ],
 ]);

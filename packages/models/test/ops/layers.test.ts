@@ -15,6 +15,20 @@ const fused = (...ops) => ({ ...valid, fused_ops: ops });
 const pairs = { ksize: [1, 1, 2, 1], strides: [1, 1, 2, 1], padding: 'VALID' };
 const pairs3d = { ksize: [1, 1, 1, 2, 1], strides: [1, 1, 1, 2, 1], padding: 'VALID' };
 
+const pixel = line([1, 2, 3, 4]);
+/** From two channels to two, which makes two groups of four channels. */
+const halves = [
+  [
+    [
+      [1, 10],
+      [100, 1000],
+    ],
+  ],
+];
+/** From one channel to four, which makes two groups of two channels. */
+const singles = [[[[1, 10, 100, 1000]]]];
+const first = (...channels) => [channels.map((channel) => [[channel].flat()])];
+
 describeRows('convolution', [
   [CONVS, [x, filter], line(-1, -2, -4), valid],
   [CONVS, [x, filter], line(-1, -2, -4, 8), { ...valid, padding: 'SAME' }],
@@ -63,6 +77,38 @@ describeRows('convolution', [
   ['MaxPool3D', [[x]], [line(2, 8)], pairs3d],
   ['AvgPool3D', [[x]], [line(1.5, 6)], pairs3d],
   ['MaxPoolWithArgmax', [x], outputs(line(2, 8), int(line(1, 3))), pairs],
+  ['Conv2D', [pixel, halves], line([201, 4030]), valid],
+  ['Conv2D', [line([1, 2]), singles], line([1, 10, 200, 2000]), valid],
+  ['Conv2D', [first(1, 2, 3, 4), halves], first(201, 4030), { ...valid, data_format: 'NCHW' }],
+  ['Conv3D', [[pixel], [halves]], [line([201, 4030])], { strides: [1, 1, 1, 1, 1], padding: 'VALID' }],
+  ['_FusedConv2D', [pixel, halves, [-203, 1], [0.5]], line([-1, 4031]), fused('BiasAdd', 'Prelu')],
+  [
+    '_FusedConv2D',
+    [line([1, 2]), singles, [1, -11, 3, 4]],
+    line([2, 0, 203, 2004]),
+    fused('BiasAdd', 'Relu'),
+  ],
+  [
+    '_FusedConv2D',
+    [first(1, 2, 3, 4), halves, [-203, -4034], first(0.5, 2)[0]],
+    first(-1, -8),
+    { ...fused('BiasAdd', 'Prelu'), data_format: 'NCHW' },
+  ],
+  [
+    FUSED,
+    [first([1, 2, 4]), filter, [3], first([5, -9])],
+    first([7, 0]),
+    { ...fused('BiasAdd', 'Add', 'Relu'), data_format: 'NCHW' },
+  ],
+  ['Conv2DBackpropInput', [int([1, 1, 1, 4]), halves, line([1, 2])], line([1, 100, 20, 2000]), valid],
+  ['Conv2DBackpropInput', [int([1, 1, 1, 2]), singles, pixel], line([21, 4300]), valid],
+  [
+    'Conv3DBackpropInputV2',
+    [int([1, 1, 1, 4, 1]), [filter], [line(1, 2)]],
+    [line(1, -1, 2, -2)],
+    { strides: [1, 1, 1, 2, 1], padding: 'VALID' },
+  ],
+  ['MaxPoolV2', [x, int(pairs.ksize), int(pairs.strides)], line(2, 8), { padding: 'VALID' }],
 ]);
 
 const [a, b] = [
@@ -138,18 +184,50 @@ describeRows('matrices', [
       [0, 4],
     ],
   ],
+  ['ConjugateTranspose', [complex([[1, 2]], [[3, 4]]), int([1, 0])], complex([[1], [2]], [[-3], [-4]])],
+  [
+    'Diag',
+    [[1, 2]],
+    [
+      [1, 0],
+      [0, 2],
+    ],
+  ],
 ]);
 
 const norm = [line(1, 5), [4], [1], [-1], [3]];
 
 describeRows('normalization', [
-  ['FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3', norm, line(5, 13), { epsilon: 1, is_training: false }],
-  ['FusedBatchNormV3', norm, line(-1, 3), { epsilon: 12, is_training: true }],
+  [
+    'FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3',
+    norm,
+    outputs(line(5, 13), [-1], [3]),
+    { epsilon: 1, is_training: false },
+  ],
+  ['FusedBatchNormV3', norm, outputs(line(-1, 3), [3], [8]), { epsilon: 12, is_training: true }],
+  [
+    'FusedBatchNormV3',
+    [first([1, 5]), ...norm.slice(1)],
+    outputs(first([-1, 3]), [0], [4.25]),
+    { epsilon: 12, is_training: true, exponential_avg_factor: 0.25, data_format: 'NCHW' },
+  ],
   ['FusedBatchNormV3', [[[[[1, 5]]]], ...norm.slice(1)], [[[[5, 13]]]], { epsilon: 1, data_format: 'NCHW' }],
   ['LRN', [line([1, 2])], line([1 / 12, 2 / 12]), { depth_radius: 1, bias: 2, alpha: 2, beta: 1 }],
   ['Softmax', [[[0, Math.log(3)]]], [[0.25, 0.75]]],
   ['LogSoftmax', [[[0, 0]]], [[-Math.LN2, -Math.LN2]]],
   ['EuclideanNorm', [[[3, -4]], int([1])], [[5]], { keep_dims: true }],
+  [
+    'BatchNormWithGlobalNormalization',
+    [line(1, 5), [-1], [3], [1], [4]],
+    line(5, 13),
+    { variance_epsilon: 1, scale_after_normalization: true },
+  ],
+  [
+    'BatchNormWithGlobalNormalization',
+    [line(1, 5), [-1], [3], [1], [4]],
+    line(2, 4),
+    { variance_epsilon: 1, scale_after_normalization: false },
+  ],
 ]);
 
 describeRows('image', [
@@ -169,11 +247,33 @@ describeRows('image', [
     line(2, 4, 8, 7),
     { interpolation: 'NEAREST' },
   ],
+  [
+    'ImageProjectiveTransformV2',
+    [x, [[1, 0, 1, 0, 1, 0, 0, 0]], int([1, 4])],
+    line(2, 4, 8, 0),
+    { interpolation: 'NEAREST' },
+  ],
 ]);
 
 const spectrum = complex([10, -2, -2, -2], [0, 2, 0, -2]);
 const signal = complex([1, 2, 3, 4], [0, 0, 0, 0]);
 const ofThree = complex([6, -1.5], [0, Math.sqrt(3) / 2]);
+
+const plane = [
+  [1, 2],
+  [3, 4],
+];
+const flat = [
+  [0, 0],
+  [0, 0],
+];
+const planeSpectrum = complex(
+  [
+    [10, -2],
+    [-4, 0],
+  ],
+  flat,
+);
 
 describeRows('spectral', [
   ['FFT', [signal], spectrum],
@@ -181,4 +281,19 @@ describeRows('spectral', [
   ['RFFT', [[1, 2, 3, 4], int([3])], ofThree],
   ['IRFFT', [ofThree, int([3])], [1, 2, 3]],
   ['IRFFT', [spectrum, int([4])], [1, 2, 3, 4]],
+  ['FFT2D', [complex(plane, flat)], planeSpectrum],
+  ['IFFT2D', [planeSpectrum], complex(plane, flat)],
+  [
+    'RFFT2D',
+    [
+      [
+        [1, 2, 9],
+        [3, 4, 9],
+        [9, 9, 9],
+      ],
+      int([2, 2]),
+    ],
+    planeSpectrum,
+  ],
+  ['IRFFT2D', [planeSpectrum, int([2, 2])], plane],
 ]);

@@ -64,6 +64,31 @@ describeRows('sliceJoin', [
     { ellipsis_mask: 1, shrink_axis_mask: 2, new_axis_mask: 4 },
   ],
   ['Tile', [['a', 'b'], int([2])], ['a', 'b', 'a', 'b']],
+  ['TensorScatterAdd', [v, int([[1], [1]]), [1, 2]], [5, 9, 7]],
+  ['TensorScatterSub', [v, int([[1], [1]]), [1, 2]], [5, 3, 7]],
+  ['DynamicPartition', [v, int([2, 0, 2])], outputs([6], [], [5, 7]), { num_partitions: 3 }],
+  ['DynamicStitch ParallelDynamicStitch', [int([2, 0]), int(1), [5, 6], 7], [6, 7, 5], { N: 2 }],
+  ['DynamicStitch', [int([0, 1]), int([1]), ['a', 'b'], ['c']], ['a', 'c'], { N: 2 }],
+  ['Roll', [[v], int([-4, 1]), int([1, 0])], [[6, 7, 5]]],
+  [
+    'ReverseSequence',
+    [[v, v], int([2, 3])],
+    [
+      [6, 5, 7],
+      [7, 6, 5],
+    ],
+    { seq_dim: 1 },
+  ],
+  [
+    'ReverseSequence',
+    [m, int([2, 1])],
+    [
+      [3, 2],
+      [1, 4],
+    ],
+    { seq_dim: 0, batch_dim: 1 },
+  ],
+  ['InvertPermutation', [int([2, 0, 1])], int([1, 2, 0])],
 ]);
 
 const deep = [[[[1, 2, 3, 4]]]];
@@ -96,4 +121,28 @@ describeRows('transformation', [
   ['DepthToSpace', [deep], wide, { block_size: 2 }],
   ['SpaceToDepth', [wide], deep, { block_size: 2 }],
   ['SpaceToDepth', [[[m]]], [[[[1]], [[2]], [[3]], [[4]]]], { block_size: 2, data_format: 'NCHW' }],
+  [
+    'SpaceToBatch',
+    [
+      wide,
+      int([
+        [0, 0],
+        [0, 0],
+      ]),
+    ],
+    [[[[1]]], [[[2]]], [[[3]]], [[[4]]]],
+    { block_size: 2 },
+  ],
+  [
+    'BatchToSpace',
+    [
+      [[[[1]]], [[[2]]], [[[3]]], [[[4]]]],
+      int([
+        [1, 0],
+        [0, 0],
+      ]),
+    ],
+    [[[[3], [4]]]],
+    { block_size: 2 },
+  ],
 ]);

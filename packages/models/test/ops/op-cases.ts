@@ -52,3 +52,9 @@ export function describeRows(category, cases, elsewhere = '') {
     });
   });
 }
+
+/** The rows of `control` that need functions. */
+export const FUNCTIONAL_OPS =
+  'PartitionedCall StatefulPartitionedCall If StatelessIf Case StatelessCase While StatelessWhile ToBool FakeParam'.split(
+    ' ',
+  );

@@ -51,6 +51,17 @@ describeRows('reduction', [
     { binary_output: true },
   ],
   ['UnsortedSegmentSum', [[1, 2, 3], int([1, 0, 1]), int(2)], [2, 4]],
+  ['SegmentSum', [[1, 2, 3], int([0, 0, 2])], [3, 0, 3]],
+  [
+    'SegmentMean',
+    [m, int([1, 1])],
+    [
+      [0, 0],
+      [2, 3.5],
+    ],
+  ],
+  ['SegmentMean', [int([-1, -2]), int([0, 0])], int([-1])],
+  ['L2Loss', [m], 19.5],
 ]);
 
 const boxes = [
@@ -59,6 +70,17 @@ const boxes = [
   [2, 2, 3, 3],
 ];
 const suppress = [boxes, [0.5, 0.75, 0.25], int(3), 0.5];
+
+const perClass = [
+  [boxes.map((box) => [box])],
+  [
+    [
+      [0.5, 0.625],
+      [0.75, 0],
+      [0.25, 0.125],
+    ],
+  ],
+];
 
 describeRows('dynamic', [
   ['NonMaxSuppressionV2', suppress, int([1, 2])],
@@ -90,6 +112,23 @@ describeRows('dynamic', [
     ]),
   ],
   ['ListDiff', [[4, 5, 6], [5]], outputs([4, 6], int([0, 2]))],
+  ['NonMaxSuppression', suppress.slice(0, 3), int([1, 0, 2]), { iou_threshold: 0.95 }],
+  [
+    'CombinedNonMaxSuppression',
+    [...perClass, int(2), int(4), 0.5, 0.2],
+    outputs(
+      [[boxes[1], boxes[0], [1, 1, 1, 1], [0, 0, 0, 0]]],
+      [[0.75, 0.625, 0.25, 0]],
+      [[0, 1, 0, 0]],
+      int([3]),
+    ),
+  ],
+  [
+    'CombinedNonMaxSuppression',
+    [...perClass, int(1), int(4), 0.5, 0.7],
+    outputs([[boxes[1], [0, 0, 0, 0]]], [[0.75, 0]], [[0, 0]], int([1])),
+    { pad_per_class: true, clip_boxes: false },
+  ],
 ]);
 
 describeRows('evaluation', [
@@ -108,6 +147,8 @@ describeRows('evaluation', [
     ],
     outputs([[7], [3]], int([0, 0])),
   ],
+  ['TopK', [m], outputs([[5], [3]], int([[1], [0]])), { k: 1 }],
+  ['UniqueWithCounts', [[7, 3, 7]], outputs([7, 3], int([0, 1, 0]), int([2, 1]))],
 ]);
 
 const SAMPLERS = 'RandomStandardNormal TruncatedNormal RandomUniform';
@@ -167,10 +208,11 @@ test.each([
 describeRows(
   'graph',
   [
-    ['Identity Snapshot StopGradient PlaceholderWithDefault', [m], m],
+    ['Identity Snapshot DeepCopy StopGradient PreventGradient PlaceholderWithDefault', [m], m],
     ['IdentityN', [m, 'a'], outputs(m, 'a')],
     ['NoOp', [], F],
-    ['Assert', [T, 'unseen'], T],
+    ['Assert', [T, 'unseen'], F],
+    ['CheckNumerics CheckNumericsV2', [m], m, { message: 'm' }],
     ['Rank', [m], int(2)],
     ['Size', [m], int(4)],
     ['Shape', [[[1, 2, 3]]], int([1, 3])],
@@ -186,6 +228,7 @@ describeRows(
       [1, 2],
       { num_bits: 2, narrow_range: true },
     ],
+    ['FakeQuantWithMinMaxArgs', [[-9, 0.4, 0.6, 9]], [-1, 0, 1, 2], { min: -0.9, max: 2.1, num_bits: 2 }],
   ],
   'Const Placeholder Print',
 );

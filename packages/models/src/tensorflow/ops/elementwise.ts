@@ -106,7 +106,7 @@ export const arithmetic = [
 ].flat();
 
 const SAME_IN_CORE =
-  'Acos Acosh Asin Asinh Atan Atanh Ceil Cos Cosh Elu Erf Exp Expm1 Floor IsFinite IsInf IsNan Log Log1p ' +
+  'Acos Acosh Asin Asinh Atan Atanh Ceil Cos Cosh Elu Erf Erfc Exp Expm1 Floor IsFinite IsInf IsNan Log Log1p ' +
   'Reciprocal Relu Relu6 Round Rsqrt Selu Sigmoid Sign Sin Sinh Softplus Sqrt Tan Tanh Real Imag';
 
 export const basicMath = [

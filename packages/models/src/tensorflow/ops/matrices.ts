@@ -10,7 +10,7 @@ const transposes = {
   transposeA: attribute.bool('transpose_a', false),
   transposeB: attribute.bool('transpose_b', false),
 };
-const dtype = attribute.dtype('T', 'float32');
+const dtype = attribute.dtype(['T', 'Tout'], 'float32');
 
 export const matrices = [
   rows('MatMul', {
