@@ -49,7 +49,13 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     const driver = libraries.openDriver();
     const device = findDevice(driver, ordinal);
     this.deviceName = device.name;
-    this.traits = { warp: 32, hasFastSharedMemory: true, occupancy: device.threads, maxBuffers: 64 };
+    this.traits = {
+      warp: 32,
+      hasFastSharedMemory: true,
+      sharedBytes: 48 * 1024,
+      occupancy: device.threads,
+      maxBuffers: 64,
+    };
     const context = (this.context = new Context(driver, device, {
       lose: (reason) => this.lose(reason),
       freeCaches: () => this.caches.forEach((cache) => cache.trim()),

@@ -40,6 +40,7 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
     this.traits = {
       warp: 0,
       hasFastSharedMemory: !isSoftware,
+      sharedBytes: 16 * 1024,
       occupancy: isSoftware ? 512 : 32768,
       maxBuffers,
     };

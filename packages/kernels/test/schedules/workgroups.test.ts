@@ -9,7 +9,7 @@ import { checkAgreement, problems } from './problems';
 // The CUDA stand-in also fails on a load out of range and on a race, so it takes the most inputs.
 const devices = [
   { backend: 'cuda', form: 'a large GPU', traits: { occupancy: 1 << 18 }, numRuns: 12 },
-  { backend: 'cuda', form: 'a small GPU', traits: { occupancy: 256 }, numRuns: 12 },
+  { backend: 'cuda', form: 'a small GPU', traits: { occupancy: 256, sharedBytes: 16 * 1024 }, numRuns: 12 },
   {
     backend: 'cuda',
     form: 'a software GPU',

@@ -41,7 +41,7 @@ export interface WorkgroupSource {
   readonly threads: number;
   /** One that is written is never passed twice. An `atomic` one is used by `gpu.atomicAdd` alone. */
   readonly buffers: readonly { readonly type: ScalarType; readonly access: Access }[];
-  /** The arrays that a group shares: 16 KiB at most, and never bools. They start with anything in them. */
+  /** The arrays that a group shares, which are never of bools. They start with anything in them. */
   readonly shared: readonly { readonly type: ScalarType; readonly size: number }[];
   readonly arguments: readonly ('float32' | 'int32')[];
   /** It holds no value that is not needed. */
@@ -54,6 +54,8 @@ export interface Traits {
   readonly warp: number;
   /** Whether shared memory is faster than the cache, and barriers are cheap. Not so where a CPU plays the GPU. */
   readonly hasFastSharedMemory: boolean;
+  /** How much a group can share: at least 16 KiB. */
+  readonly sharedBytes: number;
   /** About how many threads keep the device busy. */
   readonly occupancy: number;
   /** The most buffers in one kernel, those written too: at least 8. */

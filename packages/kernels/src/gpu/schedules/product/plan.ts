@@ -5,7 +5,7 @@ import { Fixed, gridFor, traits } from '../../workgroup/kernel';
 import { withFusedEpilogue } from '../epilogue';
 import { multiplyDirectly } from './direct';
 import { type Digit, lengthOf, type Operand } from './operand';
-import { accessOf, type Blocking, type Stages } from './staged';
+import { accessOf, type Blocking, sharedBytesOf, type Stages } from './staged';
 import type { Product } from './tile';
 
 /** A part sums at least this many products, and a multiple of every slab. */
@@ -54,7 +54,7 @@ export function multiply(
 ): Tensor {
   const [items, rows, columns, depth] = [a.batch, a.outer, b.outer, a.depth].map(lengthOf);
   const sizes = { items, rows, columns, depth };
-  const { hasFastSharedMemory, occupancy } = traits();
+  const { hasFastSharedMemory, occupancy, sharedBytes } = traits();
   const blocking =
     hasFastSharedMemory && Math.min(rows, columns) >= THIN ? chooseBlocking(stages, sizes) : undefined;
   const [height, width] = blocking ? [blocking.side, blocking.side] : chooseTile(sizes);
@@ -74,7 +74,12 @@ export function multiply(
       const access = { left: accessOf(a), right: accessOf(b), storesQuads: columns % 4 === 0 };
       stages.multiply(
         { threads: threadsInBlock, groups: count },
-        { product, blocking: new Fixed(blocking), ...access },
+        {
+          product,
+          blocking: new Fixed(blocking),
+          alternates: 2 * sharedBytesOf(blocking) <= sharedBytes,
+          ...access,
+        },
       );
     } else {
       const segment = Math.min(evenLength(a), evenLength(b));

@@ -30,27 +30,33 @@ export function accessOf(operand: Operand): Access {
 /** Rows of a slab are this much longer than they need be, so that a column of it lies in different banks. */
 const SKEW = 4;
 
+/** The shared memory that a slab of each factor takes. */
+export const sharedBytesOf = ({ side, slab }: Blocking): number => 2 * 4 * slab * (side + SKEW);
+
 const split = (index: Int, size: number): [Int, Int] => [index.shr(Math.log2(size)), index.and(size - 1)];
 
 export interface Slab {
-  /** Starts to load this thread's share of the slab that begins at depth `k`, into registers. */
-  fetch(k: Int): void;
-  /** Moves what was fetched into shared memory. */
-  publish(round: (factor: Float) => Float): void;
   /** A quad of the lines from `line` on, at a depth within the slab. */
   quad(k: Int, line: Int): Float[];
 }
 
-function slabOf(
+interface Loader {
+  /** Starts to load this thread's share of the slab that begins at depth `k`, into registers. */
+  fetch(k: Int): void;
+  /** Moves what was fetched into one of the places for a slab in shared memory. */
+  publish(which: Int, round: (factor: Float) => Float): Slab;
+}
+
+function loaderOf(
   frame: Frame,
-  { side, slab }: Blocking,
+  { blocking: { side, slab }, alternates }: Seen<Args>,
   operand: Seen<Operand>,
   { along, quads }: Access,
   block: Block,
   lines: { first: Int; count: Int },
-): Slab {
+): Loader {
   const pitch = side + SKEW;
-  const shared = frame.shared('float32', slab * pitch);
+  const shared = frame.shared('float32', (alternates ? 2 : 1) * slab * pitch);
   const run = quads ? 4 : 1;
   const origin = originOf(operand, block.item);
   const shares = upTo((side * slab) / run / frame.threads).map((round) => {
@@ -77,14 +83,15 @@ function slabOf(
         loadIf(wanted, operand, element.address, run).forEach((value, i) => registers[i].set(value));
       }
     },
-    publish(round) {
+    publish(which, round) {
+      const start = which.mul(slab * pitch);
       for (const { slot, registers } of shares) {
         const values = registers.map((register) => round(register.get()));
-        if (along === 'outer') shared.storeRun(slot, values);
-        else values.forEach((value, i) => shared.store(slot.add(i * pitch), value));
+        if (along === 'outer') shared.storeRun(slot.add(start), values);
+        else values.forEach((value, i) => shared.store(slot.add(start).add(i * pitch), value));
       }
+      return { quad: (k, line) => shared.loadRun(line.add(start).add(k.mul(pitch)), 4) };
     },
-    quad: (k, line) => shared.loadRun(k.mulAdd(pitch, line), 4),
   };
 }
 
@@ -94,6 +101,8 @@ interface Args {
   readonly left: Access;
   readonly right: Access;
   readonly storesQuads: boolean;
+  /** Whether slabs take turns in two places, so that no thread waits for the others to finish with the last. */
+  readonly alternates: boolean;
 }
 
 /** A thread's part in its block: the first line of each of its quads, and how it adds to their sums. */
@@ -120,9 +129,9 @@ export function stagedProduct(
     const { product, blocking } = args;
     const { side, tile: size, slab } = blocking;
     const block = blockAt(product, group(), side, side);
-    const slabs = [
-      slabOf(frame, blocking, product.a, args.left, block, { first: block.firstRow, count: product.rows }),
-      slabOf(frame, blocking, product.b, args.right, block, {
+    const loaders = [
+      loaderOf(frame, args, product.a, args.left, block, { first: block.firstRow, count: product.rows }),
+      loaderOf(frame, args, product.b, args.right, block, {
         first: block.firstColumn,
         count: product.columns,
       }),
@@ -130,14 +139,15 @@ export function stagedProduct(
     const { rowQuads, columnQuads, add } = shareOf(blocking);
     const tile = new Tile(size, size);
 
-    for (const each of slabs) each.fetch(block.depth.from);
+    for (const each of loaders) each.fetch(block.depth.from);
     loop({ ...block.depth, step: slab }, (from) => {
-      for (const each of slabs) each.publish(round);
+      const which = args.alternates ? from.shr(Math.log2(slab)).and(1) : int(0);
+      const [left, right] = loaders.map((each) => each.publish(which, round));
       barrier();
       // The next slabs are on their way while these are multiplied.
-      for (const each of slabs) each.fetch(from.add(slab));
-      add(tile, slabs[0], slabs[1]);
-      barrier();
+      for (const each of loaders) each.fetch(from.add(slab));
+      add(tile, left, right);
+      if (!args.alternates) barrier();
     });
 
     const linesOf = (quads: Int[], first: Int): Int[] =>
