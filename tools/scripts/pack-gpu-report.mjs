@@ -58,6 +58,7 @@ async function addProgram(folder) {
     platform: 'node',
     target: 'node20',
     tsconfig: 'tsconfig.json',
+    define: { 'import.meta.url': '__filename' },
     metafile: true,
   });
   cpSync(path.join(source, 'pytorch', 'serve.py'), path.join(folder, 'serve.py'));

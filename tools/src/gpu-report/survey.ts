@@ -16,7 +16,7 @@ const START_PATIENCE = MINUTE;
 
 /** Times count from the start of the run. No benchmark starts after its time, and conformance is cut off at its. */
 const paces = {
-  quick: { benchmarks: 4 * MINUTE, conformance: 8.5 * MINUTE, rounds: 3, runs: 10 },
+  quick: { benchmarks: 4.5 * MINUTE, conformance: 8.5 * MINUTE, rounds: 3, runs: 10 },
   full: { benchmarks: 30 * MINUTE, conformance: 90 * MINUTE, rounds: 7, runs: undefined },
 };
 
