@@ -64,8 +64,14 @@ export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
   {
     what: "a PaddlePaddle 3 program in JSON (Paddle's PIR)",
     advice: 'Export a .pdmodel, with FLAGS_enable_pir_api=0',
-    extensions: [],
+    extensions: ['inference.json'],
     recognizes: starts(/^\s*\{\s*"base_code"/),
+  },
+  {
+    what: 'the parameters of a PaddlePaddle model',
+    advice: NAME_THE_MODEL,
+    extensions: [],
+    recognizes: (bytes) => starts(/^\0{16}[^]\0{3}/)(bytes) && bytes[20] === 8,
   },
   {
     what: 'a file of tensors without a graph',

@@ -1,5 +1,6 @@
 import type { Format } from './format';
 import { binaryGraph, textGraph } from './frozen-graph/formats';
+import { paddleModel } from './paddle/format';
 import { binarySavedModel, textSavedModel } from './saved-model/formats';
 import { graphModel } from './tfjs/graph-model';
 
@@ -10,4 +11,5 @@ export const FORMATS: readonly Format[] = [
   textSavedModel,
   binaryGraph,
   textGraph,
+  paddleModel,
 ];

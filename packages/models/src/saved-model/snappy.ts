@@ -1,4 +1,4 @@
-import { Cursor } from './cursor';
+import { Cursor } from '../files/cursor';
 
 /** The densest element is a copy of 64 bytes that is written in 3. */
 const MAX_RATIO = 22;

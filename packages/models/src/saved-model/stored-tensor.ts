@@ -5,7 +5,7 @@ import type { Weight } from '../model-data';
 import { decodeNumbers, STORED_TYPES } from '../stored-numbers';
 import type { TensorFlowType } from '../tensorflow/attribute-values';
 import { maskedCrc32c } from './crc32c';
-import { Cursor } from './cursor';
+import { Cursor } from '../files/cursor';
 import { type Box, forSharedRows, sizeOf } from './slices';
 
 export const CHECKPOINT_FILE = 'checkpoint file';

@@ -1,6 +1,6 @@
 // The sorted table of LevelDB, which is the format of a checkpoint's index.
 import { maskedCrc32c } from './crc32c';
-import { Cursor } from './cursor';
+import { Cursor } from '../files/cursor';
 import { uncompress } from './snappy';
 
 const FOOTER_BYTES = 48;
