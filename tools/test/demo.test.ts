@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as tf from '@isotensor/core';
 import { detect } from '../src/demo/detector';
-import { readPhoto } from '../src/demo/photo-file';
+import { readPhoto } from '@isotensor/cli/internal';
 
 test('the best two finds on the default photo are the cup and the dining table', async () => {
   const { detections } = await detect(readPhoto(path.join(__dirname, '../assets/coffee.png')));

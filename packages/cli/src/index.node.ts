@@ -1,1 +1,1 @@
-export * from './index';
+export { main } from './main';

@@ -1,7 +1,8 @@
 import type { Detection } from './detector';
 import { FONT_HEIGHT, typeset } from './font';
 import { drawStrokes, fillBox, outlineBox, type Colour } from './paint';
-import { sharedArea, type Box, type Picture } from './picture';
+import type { Picture } from '@isotensor/cli/internal';
+import { sharedArea, type Box } from './box';
 
 /** All light enough for dark text. */
 const PALETTE: Colour[] = [

@@ -3,7 +3,8 @@ import '@isotensor/backend-cpu';
 import { loadModel } from '@isotensor/models';
 import { installedFile } from '../installed';
 import { COCO_CLASSES } from './coco-classes';
-import { area, sharedArea, type Box, type Picture } from './picture';
+import type { Picture } from '@isotensor/cli/internal';
+import { area, sharedArea, type Box } from './box';
 
 const INPUT = 'tower_0/images';
 const OUTPUT = 'tower_0/detections';

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { readPhoto } from '@isotensor/cli/internal';
 import { runCommand } from '../command';
 import { annotate, caption } from './annotate';
 import { detect, type Findings } from './detector';
-import { readPhoto, writePng } from './photo-file';
+import { writePng } from './write-png';
 
 /** Relative to the bundle, which lies in tools/dist. */
 const DEFAULT_PHOTO = fileURLToPath(new URL('../assets/coffee.png', import.meta.url));

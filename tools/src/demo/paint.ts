@@ -1,5 +1,6 @@
 import type { Stroke } from './font';
-import type { Box, Picture } from './picture';
+import type { Picture } from '@isotensor/cli/internal';
+import type { Box } from './box';
 
 export type Colour = [red: number, green: number, blue: number];
 

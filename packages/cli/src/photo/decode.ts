@@ -1,8 +1,6 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
-import { messageOf } from '../command';
+import { explaining, readFile } from '../errors';
 import { exifOrientation, upright } from './orientation';
 import type { Picture } from './picture';
 
@@ -42,22 +40,10 @@ const FORMATS = [
   { name: 'PNG', signature: '89504e470d0a1a0a', decode: decodePng },
 ];
 
-/** Runs `action`, and lets what it throws say what was being done. */
-function explaining<T>(failure: string, action: () => T): T {
-  try {
-    return action();
-  } catch (cause) {
-    const { syscall, errno } = cause as NodeJS.ErrnoException;
-    const plainWords = syscall && errno ? getSystemErrorMap().get(errno)?.[1] : undefined;
-    throw new Error(`${failure}: ${plainWords ?? messageOf(cause)}`, { cause });
-  }
-}
-
-/** Reads a JPEG or a PNG, whatever its name is, as a viewer would show it. */
-export function readPhoto(file: string): Picture {
-  const bytes = explaining(`Cannot read ${file}`, () => readFileSync(file));
+/** A JPEG or a PNG as a viewer would show it, or `undefined` if the bytes are neither. */
+export function decodePhoto(bytes: Buffer, file: string): Picture | undefined {
   const format = FORMATS.find(({ signature }) => bytes.toString('hex', 0, 8).startsWith(signature));
-  if (!format) throw new Error(`${file} is neither a JPEG nor a PNG. Convert it to one of those.`);
+  if (!format) return undefined;
   return explaining(`Cannot decode the ${format.name} in ${file}`, () => {
     const picture = format.decode(bytes);
     if (picture.data.length === 0) throw new Error('it has no pixels');
@@ -65,18 +51,8 @@ export function readPhoto(file: string): Picture {
   });
 }
 
-/** Writes the whole file or nothing. */
-export function writePng(file: string, { width, height, data }: Picture): void {
-  const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data) });
-  // Trying all five filters on each row takes seconds on a camera's photo, and Paeth's (4) usually wins.
-  const bytes = PNG.sync.write(png, { filterType: 4 });
-  const partial = `${file}.${process.pid}.partial`;
-  explaining(`Cannot write ${file}`, () => {
-    try {
-      writeFileSync(partial, bytes);
-      renameSync(partial, file);
-    } finally {
-      rmSync(partial, { force: true });
-    }
-  });
+export function readPhoto(file: string): Picture {
+  const picture = decodePhoto(readFile(file), file);
+  if (!picture) throw new Error(`${file} is neither a JPEG nor a PNG. Convert it to one of those.`);
+  return picture;
 }

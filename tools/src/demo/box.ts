@@ -1,10 +1,3 @@
-/** Rows of opaque RGBA pixels, from the top left. */
-export interface Picture {
-  width: number;
-  height: number;
-  data: Uint8Array;
-}
-
 export interface Box {
   left: number;
   top: number;
