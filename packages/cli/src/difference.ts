@@ -37,7 +37,9 @@ export function differenceOf(reference: Snapshot, other: Snapshot): Difference {
   if (place < 0) return { error: 0, detail: 'the same' };
   const [a, b] = [reference, other].map(({ values }) => values[place]);
   const show = (value: number | string): string =>
-    typeof value === 'string' ? JSON.stringify(value.slice(0, 40)) : String(Number(value.toPrecision(isRounded ? 8 : 10)));
+    typeof value === 'string'
+      ? JSON.stringify(value.slice(0, 40))
+      : String(Number(value.toPrecision(isRounded ? 8 : 10)));
   return { error: largest / scale, detail: `element ${place} is ${show(a)} against ${show(b)}` };
 }
 

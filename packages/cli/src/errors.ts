@@ -10,7 +10,9 @@ export function messageOf(thrown: unknown): string {
   const { syscall, errno, message } = (thrown ?? {}) as NodeJS.ErrnoException;
   const plainWords = syscall && errno ? getSystemErrorMap().get(errno)?.[1] : undefined;
   // Which of the library's functions failed is nothing to somebody who did not call it.
-  return plainWords ?? String(message ?? thrown).replace(/^(loadModel|inspectModel|run|decodeNpy|saveNpy): /, '');
+  return (
+    plainWords ?? String(message ?? thrown).replace(/^(loadModel|inspectModel|run|decodeNpy|saveNpy): /, '')
+  );
 }
 
 /** Runs `action`, and lets what it throws say what was being done. */

@@ -22,7 +22,9 @@ Exit codes: ${EXIT.success} success, ${EXIT.failure} failure, ${EXIT.usage} wron
 /** A file, or else a package that the current folder can reach. */
 async function importModule(name: string): Promise<void> {
   try {
-    const file = existsSync(name) ? path.resolve(name) : createRequire(path.resolve('index.js')).resolve(name);
+    const file = existsSync(name)
+      ? path.resolve(name)
+      : createRequire(path.resolve('index.js')).resolve(name);
     await import(pathToFileURL(file).href);
   } catch (cause) {
     throw new Error(`Cannot import ${name}: ${messageOf(cause).split('\nRequire stack')[0]}`, { cause });
@@ -50,7 +52,10 @@ export async function main(args: readonly string[], streams: Streams = process):
   for (const { name, summary, examples, declare, execute } of SUBCOMMANDS) {
     const command = program.command(name).description(summary).helpOption('-h, --help', 'show this text');
     declare(command);
-    command.addHelpText('after', ['\nExamples:', ...examples.map((line) => `  isotensor ${line}`)].join('\n'));
+    command.addHelpText(
+      'after',
+      ['\nExamples:', ...examples.map((line) => `  isotensor ${line}`)].join('\n'),
+    );
     command.action(async () => {
       const options = command.opts<CommonOptions>();
       for (const module of options.import ?? []) await importModule(module);

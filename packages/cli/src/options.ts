@@ -63,9 +63,14 @@ export function withRunningOptions(command: Command, makesUpInputs: boolean): Co
   withModelOptions(command)
     .option('--output <name>', 'compute only this output or inner node', collect)
     .optionsGroup('Inputs (the name may be left out if the model has one input):')
-    .option('-i, --input <name=file>', 'a .npy, JSON, JPEG, PNG or text file; - is the standard input', collect)
+    .option(
+      '-i, --input <name=file>',
+      'a .npy, JSON, JPEG, PNG or text file; - is the standard input',
+      collect,
+    )
     .option('--value <name=value>', 'a number, a JSON array, or text', collect);
-  if (makesUpInputs) command.option('--shape <name=sizes>', 'the shape of a made-up input: 1,3,48,320', collect);
+  if (makesUpInputs)
+    command.option('--shape <name=sizes>', 'the shape of a made-up input: 1,3,48,320', collect);
   const ranges = new Option('--pixels <range>', 'default: 0..1 for a float input, and else 0..255');
   return command
     .optionsGroup('Photos:')

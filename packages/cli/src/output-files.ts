@@ -30,7 +30,11 @@ export function fileNamesFor(names: readonly string[]): Map<string, string> {
 }
 
 /** Makes the folder, and gives the path for each output. None leads out of the folder, or to one of the inputs. */
-export function prepareFolder(folder: string, names: readonly string[], inputFiles: readonly string[]): Map<string, string> {
+export function prepareFolder(
+  folder: string,
+  names: readonly string[],
+  inputFiles: readonly string[],
+): Map<string, string> {
   explaining(`Cannot make the folder ${folder}`, () => mkdirSync(folder, { recursive: true }));
   const inputs = inputFiles.filter((file) => lstatSync(file, { throwIfNoEntry: false }));
   const paths = new Map([...fileNamesFor(names)].map(([name, file]) => [name, path.join(folder, file)]));

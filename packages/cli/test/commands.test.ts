@@ -41,7 +41,9 @@ describe('the command line', () => {
   ])('ends with code %i and: %s', (code, message, args) => expectFailure(args, code, message));
 
   test('shows progress on a terminal, beside the result', async () => {
-    const { stdout, stderr } = await isotensor(['bench', model, '--runs=1', '--shape=1,2,2,3', '--json'], { isTTY: true });
+    const { stdout, stderr } = await isotensor(['bench', model, '--runs=1', '--shape=1,2,2,3', '--json'], {
+      isTTY: true,
+    });
     expect(stderr).toMatch(/Loading [░█]+ \d+%[^]*Timing/);
     expect(JSON.parse(stdout).runs).toBe(1);
   });
@@ -55,12 +57,21 @@ describe('inspect', () => {
       ops: { Square: 2, Tanh: 1 },
       unsupported: [],
     });
-    expect((await isotensor(['inspect', model])).stdout).toMatch(/image +float32 +\[\?, \?, \?, 3][^]*2 +Square[^]*All ops/);
+    expect((await isotensor(['inspect', model])).stdout).toMatch(
+      /image +float32 +\[\?, \?, \?, 3][^]*2 +Square[^]*All ops/,
+    );
   });
 
   test('lists all that is unsupported, and can look at a part', async () => {
-    const exotic = modelOf(placeholder('x', []), node('a', 'Neg', 'x'), node('b', 'Foo', 'a'), node('c', 'Bar\n', 'b'));
-    expect((await isotensor(['inspect', exotic])).stdout).toMatch(/Unsupported.*\n +Foo +1 node.*\n +Bar\\u000a +1 node/);
+    const exotic = modelOf(
+      placeholder('x', []),
+      node('a', 'Neg', 'x'),
+      node('b', 'Foo', 'a'),
+      node('c', 'Bar\n', 'b'),
+    );
+    expect((await isotensor(['inspect', exotic])).stdout).toMatch(
+      /Unsupported.*\n +Foo +1 node.*\n +Bar\\u000a +1 node/,
+    );
     expect((await jsonOf('inspect', exotic, '--to', 'a')).unsupported).toEqual([]);
   });
 });
@@ -75,9 +86,23 @@ describe('bench', () => {
   });
 
   test('takes shapes and files, and asks for a shape that the model does not tell', async () => {
-    const vague = modelOf(placeholder('a'), placeholder('b', [-1], 'DT_STRING'), node('y', 'Neg', 'a'), node('z', 'Identity', 'b'));
+    const vague = modelOf(
+      placeholder('a'),
+      placeholder('b', [-1], 'DT_STRING'),
+      node('y', 'Neg', 'a'),
+      node('z', 'Identity', 'b'),
+    );
     await expectFailure(['bench', vague], 2, "does not tell the shape of 'a'");
-    const { stdout } = await isotensor(['bench', vague, '-n', '1', '--shape', 'a=2,5', '-i', `b=${file('b.txt', 'b')}`]);
+    const { stdout } = await isotensor([
+      'bench',
+      vague,
+      '-n',
+      '1',
+      '--shape',
+      'a=2,5',
+      '-i',
+      `b=${file('b.txt', 'b')}`,
+    ]);
     expect(stdout).toMatch(/b +string +\[1] .*b\.txt\n +a +float32 +\[2, 5] +made up[^]*Slowest ops/);
   });
 });
@@ -101,7 +126,9 @@ describe('compare', () => {
   });
 
   test('allows a given error', async () => {
-    expect((await jsonOf(...compare('-b', 'cpu,sloppy', '--tolerance', '0.5'))).largestError).toBeGreaterThan(0.01);
+    expect((await jsonOf(...compare('-b', 'cpu,sloppy', '--tolerance', '0.5'))).largestError).toBeGreaterThan(
+      0.01,
+    );
   });
 });
 
@@ -111,6 +138,10 @@ describe('doctor', () => {
     ['absent', 1, '✗ absent  Install a driver.'],
     ['miscounting', 1, 'It starts, but computes [15,35] for [19,39]'],
   ])('examines %s', async (name, code, message) => {
-    expect(await isotensor(['doctor', '-b', name])).toEqual({ code, stderr: '', stdout: expect.stringContaining(message) });
+    expect(await isotensor(['doctor', '-b', name])).toEqual({
+      code,
+      stderr: '',
+      stdout: expect.stringContaining(message),
+    });
   });
 });

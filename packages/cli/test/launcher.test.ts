@@ -10,7 +10,7 @@ test("it reads the standard input, and runs a user's own op", () => {
   const ops = file(
     'ops.cjs',
     `const { registerOp } = require(${JSON.stringify(path.join(root, 'packages/models'))});
-    registerOp('Twice', ({ inputs: [x] }) => x.mul(2));`,
+    registerOp('Twice', { run: ([x]) => x.mul(2) });`,
   );
   const model = modelOf(placeholder('x', [2]), node('y', 'Twice', 'x'));
   const { status, stdout } = launch(['run', model, '--import', ops, '-i', '-', '--json'], { input: '1 2' });
@@ -25,6 +25,11 @@ test('doctor examines every backend, and outlives one that ends its process', ()
   const crash = file('crash.cjs', `if (/=(webgl|webgpu)/.test(process.argv.join())) process.exit(7);`);
   const { status, stdout } = launch(['doctor', '--json', '--import', crash]);
   const [cpu, cuda, , webgl] = JSON.parse(stdout).backends;
-  expect([status, cpu.works, cuda.name, typeof (cuda.device ?? cuda.problem)]).toEqual([0, true, 'cuda', 'string']);
+  expect([status, cpu.works, cuda.name, typeof (cuda.device ?? cuda.problem)]).toEqual([
+    0,
+    true,
+    'cuda',
+    'string',
+  ]);
   expect(webgl).toEqual({ name: 'webgl', works: false, problem: expect.stringContaining('exit code 7') });
 });

@@ -28,23 +28,44 @@ describe('outputs', () => {
       },
     ]);
     expect((await loadNpy(at('new', 'folder', 'y.npy'))).arraySync()[4]).toEqual([9, 5]);
-    expect((await isotensor(args)).stdout).toContain('min 2, mean 6, max 10 at [1, 1]\n      NaN or infinite: 1 of 10');
+    expect((await isotensor(args)).stdout).toContain(
+      'min 2, mean 6, max 10 at [1, 1]\n      NaN or infinite: 1 of 10',
+    );
   });
 
   test('may be inner nodes', async () => {
     const model = modelOf(placeholder('x', []), node('inner', 'Neg', 'x'), node('y', 'Square', 'inner'));
-    const valuesOf = async (...args) => (await jsonOf('run', model, ...args)).outputs.map(({ values }) => values);
+    const valuesOf = async (...args) =>
+      (await jsonOf('run', model, ...args)).outputs.map(({ values }) => values);
     expect(await valuesOf('--value', '3', '--output', 'inner')).toEqual([[-3]]);
     expect(await valuesOf('--value', 'inner=4')).toEqual([[16]]);
   });
 
   test('stay in their folder and apart, whatever they are called', async () => {
-    const names = ['../up', '/root', 'a/b', 'a_b', 'A_B', 'a\\b', '..', 'nul', '-rf', 'é'.repeat(300), '中文', '\x1b[2J\x9b'];
-    const model = modelOf(placeholder('x', []), ...names.map((name, i) => node(name, 'AddN', ...Array(i + 1).fill('x'))));
+    const names = [
+      '../up',
+      '/root',
+      'a/b',
+      'a_b',
+      'A_B',
+      'a\\b',
+      '..',
+      'nul',
+      '-rf',
+      'é'.repeat(300),
+      '中文',
+      '\x1b[2J\x9b',
+    ];
+    const model = modelOf(
+      placeholder('x', []),
+      ...names.map((name, i) => node(name, 'AddN', ...Array(i + 1).fill('x'))),
+    );
     const args = ['run', model, '--value', '1', '-o', at('odd', 'names')];
     const { outputs } = await jsonOf(...args);
     const files = outputs.map((output) => path.relative(at('odd', 'names'), output.file));
-    expect(files.slice(0, 9).join(' ').replaceAll('.npy', '')).toBe('___up _root a_b-3 a_b A_B-2 a_b-4 __ _nul _rf');
+    expect(files.slice(0, 9).join(' ').replaceAll('.npy', '')).toBe(
+      '___up _root a_b-3 a_b A_B-2 a_b-4 __ _nul _rf',
+    );
     expect(readdirSync(at('odd', 'names')).sort()).toEqual(files.toSorted());
     expect(readdirSync(at('odd'))).toEqual(['names']);
     for (const [i, output] of outputs.entries()) expect((await loadNpy(output.file)).arraySync()).toBe(i + 1);
@@ -60,7 +81,11 @@ describe('outputs', () => {
     await expectFailure(['run', echo([]), '-i', input, '-o', at('.')], 1, 'it is one of the inputs');
     mkdirSync(at('links'));
     symlinkSync(file('precious', 'kept'), at('links', 'y.npy'));
-    await expectFailure(['run', echo([]), '-i', input, '-o', at('links')], 1, 'a link or a folder is in its place');
+    await expectFailure(
+      ['run', echo([]), '-i', input, '-o', at('links')],
+      1,
+      'a link or a folder is in its place',
+    );
     expect(readFileSync(at('precious'), 'utf8')).toBe('kept');
   });
 });
@@ -75,7 +100,12 @@ describe('numbers', () => {
     ['powershell.txt', Buffer.from('\ufeff1\t2\n3\t4', 'utf16le')],
     ['column.txt', '1\n2\n3\n4'],
   ])('are read from %s, and get their batch axis', async (name, content) => {
-    expect(await fed([-1, 2, 2], 'DT_FLOAT', '-i', file(name, content))).toEqual([[[1, 2], [3, 4]]]);
+    expect(await fed([-1, 2, 2], 'DT_FLOAT', '-i', file(name, content))).toEqual([
+      [
+        [1, 2],
+        [3, 4],
+      ],
+    ]);
   });
 
   test('take the dtype of the input, and large integers stay exact', async () => {
@@ -116,8 +146,19 @@ describe('photos', () => {
   const near = (...values) => values.map((value) => expect.closeTo(value, 3));
 
   test("take the model's size, order of axes and dtype", async () => {
-    expect(await fed([1, 1, 2, 3], 'DT_INT32', '-i', photo)).toEqual([[[[200, 30, 60], [20, 90, 220]]]]);
-    expect(await fed([3, 1, 2], 'DT_INT32', '-i', photo, '--bgr')).toEqual([[[60, 220]], [[30, 90]], [[200, 20]]]);
+    expect(await fed([1, 1, 2, 3], 'DT_INT32', '-i', photo)).toEqual([
+      [
+        [
+          [200, 30, 60],
+          [20, 90, 220],
+        ],
+      ],
+    ]);
+    expect(await fed([3, 1, 2], 'DT_INT32', '-i', photo, '--bgr')).toEqual([
+      [[60, 220]],
+      [[30, 90]],
+      [[200, 20]],
+    ]);
     expect(await fed([-1, 1, 2, 1], 'DT_INT32', '-i', photo)).toEqual([[[[84], [84]]]]);
     expect(tf.tensor(await fed(undefined, 'DT_FLOAT', '-i', photo)).shape).toEqual([1, 16, 32, 3]);
   });
@@ -142,4 +183,6 @@ test.each([
   [2, "'a' is given twice", ['--value', 'a=[[1, 2]]', '--value', 'a=[[1, 2]]', '--value', 'a=b=1']],
   [1, "nothing called 'c'", ['--value', 'c=1']],
   [1, 'Cannot read absent.npy: no such file', ['--input', 'a=absent.npy', '--value', 'a=b=1']],
-])('a run ends with code %i and: %s', (code, message, args) => expectFailure(['run', sum, ...args], code, message));
+])('a run ends with code %i and: %s', (code, message, args) =>
+  expectFailure(['run', sum, ...args], code, message),
+);

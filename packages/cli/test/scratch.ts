@@ -34,7 +34,10 @@ export async function isotensor(args, { isTTY = false } = {}) {
   const text = { stdout: '', stderr: '' };
   const stream = (name) => new Writable({ write: (chunk, _, done) => ((text[name] += chunk), done()) });
   const { numTensors } = memory();
-  const code = await main(args, { stdout: stream('stdout'), stderr: Object.assign(stream('stderr'), { isTTY }) });
+  const code = await main(args, {
+    stdout: stream('stdout'),
+    stderr: Object.assign(stream('stderr'), { isTTY }),
+  });
   expect(memory().numTensors).toBe(numTensors);
   return { code, ...text };
 }

@@ -4,3 +4,4 @@ import { localFiles } from './files/open';
 localFiles.locate = placeOnDisk;
 
 export * from './index';
+export { loadNpy, loadSafetensors, saveNpy, saveSafetensors } from './tensor-files/on-disk';

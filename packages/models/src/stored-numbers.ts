@@ -25,7 +25,7 @@ function fromHalves(buffer: ArrayBuffer): Float32Array {
 }
 
 /** Values beyond int32 mostly mean "to the end", as in a slice. Clamping keeps that meaning. */
-function clampToInt32(value: number | bigint): number {
+export function clampToInt32(value: number | bigint): number {
   return Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, Number(value)));
 }
 

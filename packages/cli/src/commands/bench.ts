@@ -1,5 +1,5 @@
 import { backend as activeBackend, type Tensor } from '@isotensor/core';
-import type { Model } from '@isotensor/models';
+import type { RunOptions } from '@isotensor/models';
 import { useBackend } from '../backends';
 import { inputSection, withInputs } from '../inputs/gather';
 import { sourceName, timed, withModel, withResults } from '../open-model';
@@ -13,7 +13,7 @@ interface Options extends RunningOptions {
   readonly runs?: number;
 }
 
-type Run = (watch?: Parameters<Model['run']>[2]) => Promise<unknown>;
+type Run = (watch?: RunOptions) => Promise<unknown>;
 
 const DEFAULT_DURATION_MS = 2000;
 const MIN_RUNS = 3;
@@ -23,7 +23,7 @@ const SLOWEST_SHOWN = 8;
 /** The times of warm runs, from the shortest up. */
 async function timeRuns(run: Run, runs: number | undefined, advance: Advance): Promise<number[]> {
   const times: number[] = [];
-  for (let elapsed = 0, done = 0; done < 1; ) {
+  for (let elapsed = 0, done = 0; done < 1;) {
     const [, milliseconds] = await timed(run);
     times.push(milliseconds);
     elapsed += milliseconds;
@@ -60,7 +60,8 @@ async function profile(run: Run, runs: number, advance: Advance): Promise<NodeTi
   const best = await timeNodes(run);
   for (let done = 1; done < runs; done++) {
     advance(done, runs);
-    for (const [name, node] of await timeNodes(run)) if (node.ms < (best.get(name)?.ms ?? Infinity)) best.set(name, node);
+    for (const [name, node] of await timeNodes(run))
+      if (node.ms < (best.get(name)?.ms ?? Infinity)) best.set(name, node);
   }
   return [...best.values()].sort((a, b) => b.ms - a.ms);
 }
@@ -88,7 +89,8 @@ function profileLines(nodes: readonly NodeTime[]): string[] {
   ];
 }
 
-const readAll = (results: [string, Tensor][]): Promise<unknown> => Promise.all(results.map(([, x]) => x.data()));
+const readAll = (results: [string, Tensor][]): Promise<unknown> =>
+  Promise.all(results.map(([, x]) => x.data()));
 
 export const bench: Subcommand<Options> = {
   name: 'bench',
@@ -96,7 +98,11 @@ export const bench: Subcommand<Options> = {
   examples: ['bench model.json --backend webgpu', 'bench inference.pdmodel --shape x=1,3,48,320 --runs 100'],
   declare(command) {
     command
-      .option('-n, --runs <count>', 'how many warm runs to time (default: as many as take 2 s)', positiveInteger)
+      .option(
+        '-n, --runs <count>',
+        'how many warm runs to time (default: as many as take 2 s)',
+        positiveInteger,
+      )
       .addOption(backendOption('where to compute').default('cpu'));
     withRunningOptions(command, true);
   },
@@ -107,9 +113,13 @@ export const bench: Subcommand<Options> = {
       withInputs(model, options, true, async ({ tensors, summaries: inputs }) => {
         const run: Run = (watch) => withResults(model.run(tensors, options.output, watch), readAll);
         const [, firstRunMs] = await terminal.withProgress('First run', () => timed(run));
-        const times = await terminal.withProgress('Timing', (advance) => timeRuns(run, options.runs, advance));
+        const times = await terminal.withProgress('Timing', (advance) =>
+          timeRuns(run, options.runs, advance),
+        );
         const runs = times.length;
-        const nodes = await terminal.withProgress('Profiling', (advance) => profile(run, Math.min(runs, PROFILED_RUNS), advance));
+        const nodes = await terminal.withProgress('Profiling', (advance) =>
+          profile(run, Math.min(runs, PROFILED_RUNS), advance),
+        );
         const [minMs, maxMs] = [times[0], times[runs - 1]];
         const medianMs = (times[(runs - 1) >> 1] + times[runs >> 1]) / 2;
         const figures = { loadMs, firstRunMs, runs, medianMs, minMs, maxMs };

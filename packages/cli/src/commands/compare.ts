@@ -35,7 +35,8 @@ interface Comparison {
 }
 
 function parseTolerance(text: string): number {
-  if (text.trim() === '' || !(Number(text) >= 0)) throw new InvalidArgumentError('It must be a number from 0.');
+  if (text.trim() === '' || !(Number(text) >= 0))
+    throw new InvalidArgumentError('It must be a number from 0.');
   return Number(text);
 }
 
@@ -57,7 +58,11 @@ async function record(model: Model, inputs: Record<string, Tensor>, { output }: 
   }));
 }
 
-function differenceAt(expected: Recording['nodes'][number] | undefined, name: string, outputs: readonly Tensor[]): Difference {
+function differenceAt(
+  expected: Recording['nodes'][number] | undefined,
+  name: string,
+  outputs: readonly Tensor[],
+): Difference {
   if (expected?.name !== name || expected.outputs.length !== outputs.length) {
     return { error: Infinity, detail: 'the runs took different branches' };
   }
@@ -107,7 +112,10 @@ function verdict({ parting, largestError }: Comparison, nodes: number, tolerance
 export const compare: Subcommand<Options> = {
   name: 'compare',
   summary: 'run a model on two backends, and name the first node where they part',
-  examples: ['compare model.json --backend webgpu', 'compare model.pb -b webgl -b webgpu --input x=photo.jpg'],
+  examples: [
+    'compare model.json --backend webgpu',
+    'compare model.pb -b webgl -b webgpu --input x=photo.jpg',
+  ],
   declare(command) {
     command
       .option(
@@ -115,7 +123,12 @@ export const compare: Subcommand<Options> = {
         `two of ${BACKENDS.join(', ')}; or one, to compare with cpu (default: the first GPU that starts)`,
         (names: string, earlier: string[] = []) => [...earlier, ...names.split(',')],
       )
-      .option('--tolerance <error>', "the largest difference allowed, over a tensor's largest value", parseTolerance, 0.001);
+      .option(
+        '--tolerance <error>',
+        "the largest difference allowed, over a tensor's largest value",
+        parseTolerance,
+        0.001,
+      );
     withRunningOptions(command, true);
   },
   async execute(options, terminal, source) {
@@ -123,15 +136,23 @@ export const compare: Subcommand<Options> = {
     for (const name of backends.toReversed()) await useBackend(name);
     return withModel(source, options, terminal, (first) =>
       withInputs(first, options, true, async ({ tensors, summaries: inputs }) => {
-        const recording = await terminal.withProgress(`On ${backends[0]}`, () => record(first, tensors, options));
+        const recording = await terminal.withProgress(`On ${backends[0]}`, () =>
+          record(first, tensors, options),
+        );
         // A model may change its variables as it runs, so the second backend gets a fresh one.
         await useBackend(backends[1]);
         const comparison = await withModel(source, options, terminal, (second) =>
-          terminal.withProgress(`On ${backends[1]}`, (advance) => replay(second, tensors, options, recording, advance)),
+          terminal.withProgress(`On ${backends[1]}`, (advance) =>
+            replay(second, tensors, options, recording, advance),
+          ),
         );
         const nodes = recording.nodes.length;
         const agree = !comparison.parting && comparison.outputs.every(({ error }) => error <= tolerance);
-        const outputs = comparison.outputs.map(({ name, error, detail }) => [name, formatError(error), detail]);
+        const outputs = comparison.outputs.map(({ name, error, detail }) => [
+          name,
+          formatError(error),
+          detail,
+        ]);
         return {
           data: { model: sourceName(source), backends, tolerance, inputs, agree, nodes, ...comparison },
           lines: [

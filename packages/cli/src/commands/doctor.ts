@@ -75,7 +75,8 @@ export const doctor: Subcommand<Options> = {
   name: 'doctor',
   summary: 'tell which backends work here, and what to do about the others',
   examples: ['doctor', 'doctor --backend cuda'],
-  declare: (command) => void withCommonOptions(command.addOption(backendOption('check only this one, and fail if it does'))),
+  declare: (command) =>
+    void withCommonOptions(command.addOption(backendOption('check only this one, and fail if it does'))),
   async execute(options, terminal) {
     const backends = options.backend
       ? [await examine(options.backend)]
@@ -83,7 +84,11 @@ export const doctor: Subcommand<Options> = {
     const system = { node: process.versions.node, platform: process.platform, arch: process.arch };
     return {
       data: { ...system, backends },
-      lines: [`Node ${system.node} on ${system.platform} ${system.arch}`, '', ...backends.flatMap(findingLines)],
+      lines: [
+        `Node ${system.node} on ${system.platform} ${system.arch}`,
+        '',
+        ...backends.flatMap(findingLines),
+      ],
       exitCode: backends.some(({ works }) => works) ? EXIT.success : EXIT.failure,
     };
   },

@@ -18,7 +18,9 @@ export const inspect: Subcommand<Options> = {
   summary: "show a model's inputs, outputs, size and ops, and those that cannot run",
   examples: ['inspect model.json', 'inspect saved_model --signature predict --json'],
   declare(command) {
-    withModelOptions(command.addOption(backendOption('also check that this one starts (all have the same ops)')));
+    withModelOptions(
+      command.addOption(backendOption('also check that this one starts (all have the same ops)')),
+    );
   },
   async execute(options, terminal, source) {
     if (options.backend) await useBackend(options.backend);
@@ -30,9 +32,13 @@ export const inspect: Subcommand<Options> = {
       ),
     );
     const { format, inputs, outputs, weights, ops, unsupported } = summary;
-    const counts = Object.entries(ops).sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1));
+    const counts = Object.entries(ops);
     const nodes = counts.reduce((total, [, count]) => total + count, 0);
-    const refusals = unsupported.map(({ op, reason, nodes }) => [op, counted(nodes.length, 'node'), `${reason} (${nodes[0]})`]);
+    const refusals = unsupported.map(({ op, reason, nodes }) => [
+      op,
+      counted(nodes.length, 'node'),
+      `${reason} (${nodes[0]})`,
+    ]);
     return {
       data: { model: sourceName(source), fileBytes, ...summary },
       lines: [
@@ -44,7 +50,9 @@ export const inspect: Subcommand<Options> = {
           `Ops (${counted(nodes, 'node')} of ${counted(counts.length, 'type')})`,
           counts.map(([op, count]) => [count.toLocaleString('en'), op]),
         ),
-        ...(refusals.length > 0 ? section('Unsupported, so the model cannot run', refusals) : ['', 'All ops are supported.']),
+        ...(refusals.length > 0
+          ? section('Unsupported, so the model cannot run', refusals)
+          : ['', 'All ops are supported.']),
       ],
     };
   },

@@ -20,7 +20,12 @@ interface OutputSummary extends TensorSummary {
 
 function outputLines(outputs: readonly OutputSummary[]): string[] {
   const heads = table(
-    outputs.map(({ name, dtype, shape, file }) => [name, dtype, formatShape(shape), file ? `saved as ${file}` : '']),
+    outputs.map(({ name, dtype, shape, file }) => [
+      name,
+      dtype,
+      formatShape(shape),
+      file ? `saved as ${file}` : '',
+    ]),
   );
   return outputs.flatMap((output, i) => [heads[i], ...describeValues(output).map((line) => `      ${line}`)]);
 }
@@ -47,7 +52,10 @@ export const run: Subcommand<Options> = {
         return withResults(model.run(tensors, options.output), async (results) => {
           const summaries = await Promise.all(results.map(([, tensor]) => summarize(tensor)));
           const runMs = performance.now() - start;
-          const [names, inputFiles] = [results.map(([name]) => name), inputs.flatMap(({ file }) => file ?? [])];
+          const [names, inputFiles] = [
+            results.map(([name]) => name),
+            inputs.flatMap(({ file }) => file ?? []),
+          ];
           const files = outputDir === undefined ? undefined : prepareFolder(outputDir, names, inputFiles);
           const outputs = names.map((name, i) => ({ name, ...summaries[i], file: files?.get(name) }));
           for (const [i, { file }] of outputs.entries()) if (file) await saveNpy(file, results[i][1]);

@@ -6,8 +6,10 @@ function withDataType(x: Tensor, { dtype = x.dtype }: ModelTensorInfo): Tensor {
   if ([dtype, x.dtype].includes('string') || x.dtype === 'complex64') {
     throw new Error(`it holds ${x.dtype}, but the input is ${dtype}`);
   }
-  const fits = (value: number): boolean => (dtype === 'int32' ? value === (value | 0) : value === 0 || value === 1);
-  const misfit = dtype === 'int32' || dtype === 'bool' ? x.dataSync().find((value) => !fits(value)) : undefined;
+  const fits = (value: number): boolean =>
+    dtype === 'int32' ? value === (value | 0) : value === 0 || value === 1;
+  const misfit =
+    dtype === 'int32' || dtype === 'bool' ? x.dataSync().find((value) => !fits(value)) : undefined;
   if (misfit !== undefined) throw new Error(`the input is ${dtype}, which cannot hold ${misfit}`);
   return cast(x, dtype);
 }

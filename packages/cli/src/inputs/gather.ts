@@ -28,7 +28,9 @@ type Made = { tensor: Tensor; source: string; file?: string };
 type Make = (port: ModelTensorInfo, text: string, options: InputOptions) => Made;
 
 const listed = (ports: readonly ModelTensorInfo[]): string =>
-  ports.map(({ name, dtype, shape }) => `\n  ${name}: ${dtype ?? 'any dtype'} ${formatShape(shape)}`).join('');
+  ports
+    .map(({ name, dtype, shape }) => `\n  ${name}: ${dtype ?? 'any dtype'} ${formatShape(shape)}`)
+    .join('');
 
 /** Both a name and a path may hold `=`, so the model's own names decide where to cut. */
 function splitArgument(argument: string, ports: readonly ModelTensorInfo[]): [ModelTensorInfo, string] {
@@ -37,9 +39,12 @@ function splitArgument(argument: string, ports: readonly ModelTensorInfo[]): [Mo
     if (start) return [port, argument.slice(start.length)];
   }
   const cut = argument.indexOf('=');
-  if (cut > 0) return [{ name: argument.slice(0, cut), shape: undefined, dtype: undefined }, argument.slice(cut + 1)];
+  if (cut > 0)
+    return [{ name: argument.slice(0, cut), shape: undefined, dtype: undefined }, argument.slice(cut + 1)];
   if (ports.length === 1) return [ports[0], argument];
-  throw new UsageError(`Say which input '${argument}' is, as in NAME=${argument}. The model has:${listed(ports)}`);
+  throw new UsageError(
+    `Say which input '${argument}' is, as in NAME=${argument}. The model has:${listed(ports)}`,
+  );
 }
 
 function bytesTensor(bytes: Buffer, file: string, port: ModelTensorInfo): Tensor {
@@ -70,7 +75,8 @@ const fromValue: Make = (port, text) =>
   }));
 
 const fromShape: Make = (port, sizes) => {
-  if (!/^\[?(\d+([,x] ?\d+)*)?]?$/.test(sizes)) throw new UsageError(`Write the shape '${sizes}' as in 1,3,48,320.`);
+  if (!/^\[?(\d+([,x] ?\d+)*)?]?$/.test(sizes))
+    throw new UsageError(`Write the shape '${sizes}' as in 1,3,48,320.`);
   return { tensor: madeUpTensor(port, (sizes.match(/\d+/g) ?? []).map(Number)), source: 'made up' };
 };
 
@@ -80,7 +86,9 @@ function gather({ inputs: ports }: Model, options: InputOptions, makesUp: boolea
     [options.value, fromValue],
     [options.shape, fromShape],
   ] as const;
-  const given = kinds.flatMap(([list = [], make]) => list.map((each) => [...splitArgument(each, ports), make] as const));
+  const given = kinds.flatMap(([list = [], make]) =>
+    list.map((each) => [...splitArgument(each, ports), make] as const),
+  );
   const missing = ports.filter((port) => !given.some(([other]) => other === port));
   // An inner node that is fed may stand in for inputs, and only the model can tell.
   const feedsInnerNodes = given.some(([port]) => !ports.includes(port));
@@ -92,7 +100,8 @@ function gather({ inputs: ports }: Model, options: InputOptions, makesUp: boolea
     if (made.has(port.name)) throw new UsageError(`The input '${port.name}' is given twice.`);
     made.set(port.name, make(port, text, options));
   }
-  for (const port of makesUp ? missing : []) made.set(port.name, { tensor: madeUpTensor(port), source: 'made up' });
+  for (const port of makesUp ? missing : [])
+    made.set(port.name, { tensor: madeUpTensor(port), source: 'made up' });
   return made;
 }
 
@@ -108,11 +117,16 @@ export async function withInputs<T>(
 ): Promise<T> {
   const made = [...tidy(() => gather(model, options, makesUp))];
   const tensors = Object.fromEntries(made.map(([name, { tensor }]) => [name, tensor]));
-  const summaries = made.map(([name, { tensor, ...origin }]) => ({ name, dtype: tensor.dtype, shape: tensor.shape, ...origin }));
+  const summaries = made.map(([name, { tensor, ...origin }]) => ({
+    name,
+    dtype: tensor.dtype,
+    shape: tensor.shape,
+    ...origin,
+  }));
   try {
     return await use({ tensors, summaries });
   } catch (cause) {
-    if (!/^run: /.test((cause as Error).message)) throw cause;
+    if (!/^(run: |node ')/.test((cause as Error).message)) throw cause;
     throw withWhatWasFed(cause as Error, summaries);
   } finally {
     dispose(tensors);

@@ -10,7 +10,8 @@ const SEED = 1;
 const TEXT = 'function add(a, b) { return a + b; } // The quick brown fox jumps over the lazy dog.';
 
 function plausibleShape({ name, shape }: ModelTensorInfo): number[] {
-  if (!shape) throw new UsageError(`The model does not tell the shape of '${name}'. Give --input or --shape.`);
+  if (!shape)
+    throw new UsageError(`The model does not tell the shape of '${name}'. Give --input or --shape.`);
   const isImage = shape.length === 4 || (shape.length === 3 && shape[2] === 3);
   const hasOpenChannels = shape.length === 4 && shape[3] < 0 && !(shape[1] > 0 && shape[1] <= 4);
   return shape.map((size, axis) => {
@@ -25,6 +26,7 @@ export function madeUpTensor(port: ModelTensorInfo, shape: number[] = plausibleS
   if (dtype === 'string') return tf.fill(shape, TEXT);
   if (dtype === 'bool') return tf.zeros(shape, dtype);
   // Integers are pixels in an image, and elsewhere mostly ids or counts, for which 1 is safe.
-  if (dtype === 'int32') return shape.length >= 3 ? tf.randomUniform(shape, 0, 256, dtype, SEED) : tf.ones(shape, dtype);
+  if (dtype === 'int32')
+    return shape.length >= 3 ? tf.randomUniform(shape, 0, 256, dtype, SEED) : tf.ones(shape, dtype);
   return tf.cast(tf.randomUniform(shape, 0, 1, 'float32', SEED), dtype);
 }

@@ -59,7 +59,8 @@ export function photoTensor(
   if (channels !== 3 && (bgr || pixels === 'imagenet')) {
     throw new Error(`${bgr ? '--bgr' : '--pixels imagenet'} needs 3 channels, and the input has ${channels}`);
   }
-  const size = options.size?.toReversed() ?? [height, width].map((own, i) => (wanted[i] < 0 ? own : wanted[i]));
+  const size =
+    options.size?.toReversed() ?? [height, width].map((own, i) => (wanted[i] < 0 ? own : wanted[i]));
   const isResized = size[0] !== height || size[1] !== width;
   const tensor = tf.tidy(() => {
     const stored = tf.tensor3d(new Float32Array(data), [height, width, 4]);

@@ -5,10 +5,12 @@ import { explaining } from '../errors';
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const NAMED_NUMBERS = new Map(
-  Object.entries({ nan: NaN, inf: Infinity, infinity: Infinity, true: 1, false: 0 }).flatMap(([name, value]) => [
-    [name, value],
-    [`-${name}`, -value],
-  ]),
+  Object.entries({ nan: NaN, inf: Infinity, infinity: Infinity, true: 1, false: 0 }).flatMap(
+    ([name, value]) => [
+      [name, value],
+      [`-${name}`, -value],
+    ],
+  ),
 );
 
 /** `undefined` for bytes that are not UTF-8, nor UTF-16 with a byte order mark. */
@@ -25,7 +27,9 @@ function parseNumber(cell: string, line: number): number {
   const text = cell.trim().replace(/^"(.*)"$/, '$1');
   const value = NUMBER.test(text) ? Number(text) : NAMED_NUMBERS.get(text.toLowerCase());
   if (value !== undefined) return value;
-  throw new Error(`line ${line} has ${JSON.stringify(text.slice(0, 40))}, which is not a number such as -1.5`);
+  throw new Error(
+    `line ${line} has ${JSON.stringify(text.slice(0, 40))}, which is not a number such as -1.5`,
+  );
 }
 
 /** One row to a line. A file has one separator, so that a decimal comma is refused rather than taken for one. */
@@ -37,7 +41,9 @@ function parseTable(text: string): number[] | number[][] {
     if (line === '') return;
     const row = line.split(separator).map((cell) => parseNumber(cell, i + 1));
     if (rows.length > 0 && row.length !== rows[0].length) {
-      throw new Error(`line ${i + 1} has ${row.length} numbers, and the lines before it have ${rows[0].length}`);
+      throw new Error(
+        `line ${i + 1} has ${row.length} numbers, and the lines before it have ${rows[0].length}`,
+      );
     }
     rows.push(row);
   });

@@ -64,7 +64,9 @@ export function describeValues(summary: TensorSummary): string[] {
   const lines = [count > values.length ? `${shown}, …` : shown || 'no values'];
   if (count > values.length && argMax >= 0) {
     const place = coordinatesOf(argMax, shape).join(', ');
-    lines.push(`min ${formatNumber(min)}, mean ${formatNumber(mean)}, max ${formatNumber(max)} at [${place}]`);
+    lines.push(
+      `min ${formatNumber(min)}, mean ${formatNumber(mean)}, max ${formatNumber(max)} at [${place}]`,
+    );
   }
   if (nonFinite > 0) lines.push(`NaN or infinite: ${nonFinite} of ${count}`);
   return lines;

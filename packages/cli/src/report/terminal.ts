@@ -26,7 +26,9 @@ export class Terminal {
   constructor(private readonly streams: Streams) {}
 
   print({ data, lines }: Report, asJson: boolean): void {
-    const text = asJson ? printableLines(JSON.stringify(data, spelledOut, 2)) : lines.map(printable).join('\n');
+    const text = asJson
+      ? printableLines(JSON.stringify(data, spelledOut, 2))
+      : lines.map(printable).join('\n');
     this.streams.stdout.write(`${text}\n`);
   }
 

@@ -23,7 +23,9 @@ export function formatNumber(value: number): string {
 
 export function formatTime(milliseconds: number): string {
   const digits = milliseconds < 1 ? 2 : milliseconds < 100 ? 1 : 0;
-  return milliseconds < 10_000 ? `${milliseconds.toFixed(digits)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  return milliseconds < 10_000
+    ? `${milliseconds.toFixed(digits)} ms`
+    : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
 export function formatBytes(bytes: number): string {

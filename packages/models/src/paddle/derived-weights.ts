@@ -6,7 +6,8 @@ import { checkedSize, type Weight } from '../model-data';
 export function reshapedWeight(weight: Weight, sizes: readonly number[]): Weight {
   const size = sizeFromShape(weight.shape);
   const shape = sizes.map((length) => (length === -1 ? size / -sizeFromShape(sizes) : length));
-  if (checkedSize(shape) !== size) throw new Error(`a constant of shape [${weight.shape}] cannot be [${sizes}]`);
+  if (checkedSize(shape) !== size)
+    throw new Error(`a constant of shape [${weight.shape}] cannot be [${sizes}]`);
   return { ...weight, shape };
 }
 

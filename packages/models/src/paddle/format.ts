@@ -24,7 +24,10 @@ function decodeFile(path: string, bytes: Uint8Array, parameters: readonly Parame
   }
 }
 
-async function readParameters(parameters: readonly Parameter[], files: ModelFiles): Promise<[string, Weight][]> {
+async function readParameters(
+  parameters: readonly Parameter[],
+  files: ModelFiles,
+): Promise<[string, Weight][]> {
   if (parameters.length === 0) return [];
   const { mainName = '' } = files;
   const paired = `${mainName.replace(/\.pdmodel$/i, '') || 'inference'}.pdiparams`;

@@ -1,6 +1,7 @@
 // Paddle's ops come in running order and may overwrite a variable. In a program each variable is written once.
 import { sizeFromShape } from '@isotensor/core/backend';
 import type { ModelData, Port, Weight } from '../model-data';
+import { countOutputs, findUserOp, type UserOp, userOpDesc } from '../user-ops';
 import { type Inputs, lowerOp } from './lower-op';
 import { findPaddleRow } from './ops';
 import { ProgramBuilder, type Variable } from './program-builder';
@@ -16,7 +17,9 @@ function allowanceFor(parameters: ReadonlyMap<string, Weight>): number {
 function portNames({ ops }: PaddleProgram, type: 'feed' | 'fetch'): string[] {
   const column = (op: PaddleOp): number => Number(op.attrs.get('col') ?? 0);
   const own = ops.filter((op) => op.type === type).sort((a, b) => column(a) - column(b));
-  return [...new Set(own.flatMap((op) => (type === 'feed' ? op.outputs.get('Out') : op.inputs.get('X')) ?? []))];
+  return [
+    ...new Set(own.flatMap((op) => (type === 'feed' ? op.outputs.get('Out') : op.inputs.get('X')) ?? [])),
+  ];
 }
 
 class Importer {
@@ -46,19 +49,31 @@ class Importer {
     const source = this.leftOut.get(name);
     if (!source) throw new Error(`${reader} reads '${name}', but no op before it writes that`);
     this.g.beginNode(this.g.uniqueName(name), source.type);
-    return this.bind(name, this.refuse(1, [], `${source.type}: the output ${source.slot} is not supported`)[0]);
+    return this.bind(
+      name,
+      this.refuse(1, [], `${source.type}: the output ${source.slot} is not supported`)[0],
+    );
   }
 
   add(op: PaddleOp): void {
-    const row = findPaddleRow(op.type);
-    const slots = row?.outputs ?? [...op.outputs.keys()];
-    const names = slots.flatMap((slot): readonly (string | undefined)[] => op.outputs.get(slot) ?? [undefined]);
+    const userOp = findUserOp(op.type);
+    const row = userOp ? undefined : findPaddleRow(op.type);
+    const slots =
+      row?.outputs ?? (typeof userOp?.outputs === 'object' ? userOp.outputs : [...op.outputs.keys()]);
+    const all = slots.flatMap((slot): readonly (string | undefined)[] => op.outputs.get(slot) ?? [undefined]);
+    const names = userOp && typeof userOp.outputs !== 'object' ? all.slice(0, countOutputs(userOp)) : all;
     const label = this.g.uniqueName(names[0] ?? op.type);
     const inputs: Inputs = new Map(
-      [...op.inputs].map(([slot, own]) => [slot, own.map((name) => this.read(name, `${op.type} '${label}'`))]),
+      [...op.inputs].map(([slot, own]) => [
+        slot,
+        own.map((name) => this.read(name, `${op.type} '${label}'`)),
+      ]),
     );
     this.g.beginNode(label, op.type);
-    this.lower(op, row, inputs, names).forEach((result, i) => {
+    const results = userOp
+      ? this.callUser(op, userOp, inputs, names.length)
+      : this.lower(op, row, inputs, names);
+    results.forEach((result, i) => {
       const name = names[i];
       if (name === undefined) return;
       const variable = this.g.claim(result);
@@ -66,11 +81,21 @@ class Importer {
       this.bind(name, variable);
     });
     for (const [slot, own] of op.outputs) {
-      if (row && !slots.includes(slot)) for (const name of own) this.leftOut.set(name, { type: op.type, slot });
+      for (const name of own) if (!this.current.has(name)) this.leftOut.set(name, { type: op.type, slot });
     }
   }
 
-  private lower(op: PaddleOp, row: PaddleRow | undefined, inputs: Inputs, names: (string | undefined)[]): Operand[] {
+  private callUser(op: PaddleOp, userOp: UserOp, inputs: Inputs, count: number): Operand[] {
+    const { type, attrs } = userOpDesc(userOp, Object.fromEntries(op.attrs), {});
+    return this.g.ops(count, type, { xs: [...inputs.values()].flat() }, attrs);
+  }
+
+  private lower(
+    op: PaddleOp,
+    row: PaddleRow | undefined,
+    inputs: Inputs,
+    names: (string | undefined)[],
+  ): Operand[] {
     let reason = `the op ${op.type} is not supported`;
     try {
       const results = row && lowerOp(op, row, inputs, names.length, this.g);
@@ -109,7 +134,13 @@ export function importProgram(program: PaddleProgram, parameters: ReadonlyMap<st
   const importer = new Importer(program, parameters);
   const portOf = (name: string, variable: Variable): Port => {
     const { dtype, dims = [] } = program.declarations.get(name) ?? {};
-    return { name, variable: variable.name, dtype, shape: dims.length > 0 ? dims : undefined, sizesAreHints: true };
+    return {
+      name,
+      variable: variable.name,
+      dtype,
+      shape: dims.length > 0 ? dims : undefined,
+      sizesAreHints: true,
+    };
   };
   const inputs = portNames(program, 'feed').map((name) => portOf(name, importer.feed(name)));
   const fetched = portNames(program, 'fetch');
@@ -130,7 +161,9 @@ export function importProgram(program: PaddleProgram, parameters: ReadonlyMap<st
     inputs,
     outputs,
     folded: new Set(variables.filter(({ isFolded }) => isFolded).map(({ name }) => name)),
-    channelsLast: new Map(variables.flatMap(({ name, twin, followsTwin }) => (twin && followsTwin ? [[name, twin.name]] : []))),
+    channelsLast: new Map(
+      variables.flatMap(({ name, twin, followsTwin }) => (twin && followsTwin ? [[name, twin.name]] : [])),
+    ),
     findVariable: finder(new Map(named.map(([name, variable]) => [name, variable.name]))),
   };
 }

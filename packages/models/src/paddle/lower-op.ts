@@ -21,7 +21,13 @@ function checkInputs(inputs: Inputs, row: PaddleRow): void {
 }
 
 /** Core's own ops where the row can tell which beforehand, and else one op that calls the row in every run. */
-function compute(row: PaddleRow, inputs: Inputs, attrs: NamedAttrs, count: number, g: ProgramBuilder): Operand[] {
+function compute(
+  row: PaddleRow,
+  inputs: Inputs,
+  attrs: NamedAttrs,
+  count: number,
+  g: ProgramBuilder,
+): Operand[] {
   const known = { ...attrs };
   const operands = new Map<string, readonly Variable[]>();
   for (const [slot, xs] of inputs) {
@@ -42,7 +48,13 @@ function compute(row: PaddleRow, inputs: Inputs, attrs: NamedAttrs, count: numbe
 }
 
 /** Adds the ops that compute the `count` outputs of an op, or throws why it cannot run. */
-export function lowerOp(op: PaddleOp, row: PaddleRow, inputs: Inputs, count: number, g: ProgramBuilder): Operand[] {
+export function lowerOp(
+  op: PaddleOp,
+  row: PaddleRow,
+  inputs: Inputs,
+  count: number,
+  g: ProgramBuilder,
+): Operand[] {
   checkInputs(inputs, row);
   const attrs = checkedAttributes(op, row);
   const [slot] = Object.keys(row.inputs);

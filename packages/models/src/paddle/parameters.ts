@@ -21,24 +21,25 @@ function readTensor(cursor: Cursor, { dims: declared }: Declaration): Weight {
   if (!type) throw new Error(`its dtype, number ${dataType}, is not supported`);
   const size = checkedSize(shape);
   if (declared.length > 0 && !declared.includes(-1) && checkedSize(declared) !== size) {
-    throw new Error(`it is stored as [${shape}], but declared as [${declared}]. Is this another model's file?`);
+    throw new Error(
+      `it is stored as [${shape}], but declared as [${declared}]. Is this another model's file?`,
+    );
   }
   const data = cursor.take(size * STORED_TYPES[type].bytes);
   return { shape, dtype: STORED_TYPES[type].dtype, values: () => decodeNumbers(type, data) };
 }
 
 /** @param parameters all that the file holds, in its order. */
-export function decodeParameters(
-  bytes: Uint8Array,
-  parameters: readonly Parameter[],
-): [string, Weight][] {
+export function decodeParameters(bytes: Uint8Array, parameters: readonly Parameter[]): [string, Weight][] {
   const cursor = new Cursor(bytes);
   const weights = parameters.map(([name, declaration]): [string, Weight] => [
     name,
     withContext(`the parameter '${name}'`, () => readTensor(cursor, declaration)),
   ]);
   if (!cursor.isAtEnd) {
-    throw new Error(`${bytes.length - cursor.position} bytes follow the last parameter. Is this another model's file?`);
+    throw new Error(
+      `${bytes.length - cursor.position} bytes follow the last parameter. Is this another model's file?`,
+    );
   }
   return weights;
 }

@@ -68,7 +68,10 @@ export class ProgramBuilder implements Builder {
 
   /** The numbers of small constants, which are from then on part of the op that asked. */
   fold(xs: readonly Variable[]): number[] | undefined {
-    const size = xs.reduce((total, { weight }) => total + (weight ? sizeFromShape(weight.shape) : Infinity), 0);
+    const size = xs.reduce(
+      (total, { weight }) => total + (weight ? sizeFromShape(weight.shape) : Infinity),
+      0,
+    );
     if (size > MAX_FOLDED_SIZE) return undefined;
     for (const x of xs) x.isFolded = true;
     return xs.flatMap(({ weight }) => Array.from(weight?.values() as TypedArray));
@@ -95,12 +98,19 @@ export class ProgramBuilder implements Builder {
   ops(count: number, type: string, operands: Operands, attrs: NamedAttrs = {}): Variable[] {
     const { inputs, format } = arrange(type, operands);
     const outputs = Array.from({ length: checkedCount(count) }, () => this.fresh());
-    this.calls.push({ type, inputs: inputs as Variable[], outputs, attrs: { ...attrs, ...format }, ...this.node });
+    this.calls.push({
+      type,
+      inputs: inputs as Variable[],
+      outputs,
+      attrs: { ...attrs, ...format },
+      ...this.node,
+    });
     return outputs;
   }
 
   constant(values: readonly number[], shape: readonly number[], dtype: DataType): Variable {
-    if (checkedSize(shape) !== values.length) throw new Error(`${values.length} values do not fill [${shape}]`);
+    if (checkedSize(shape) !== values.length)
+      throw new Error(`${values.length} values do not fill [${shape}]`);
     const decode = (): TypedArray => new ARRAY_OF[dtype as DeviceDataType](values);
     return this.fresh({ dtype, weight: { shape, dtype, values: decode } });
   }
@@ -143,7 +153,7 @@ export class ProgramBuilder implements Builder {
 
   toChannelsLast(x: Operand): Variable {
     const own = x as Variable;
-    own.twin ??= this.transpose(x, TO_CHANNELS_LAST);
+    own.twin ??= own.weight ? this.transpose(x, TO_CHANNELS_LAST) : this.relaid(own, TO_CHANNELS_LAST);
     this.unclaimed.delete(own.twin);
     own.twin.dtype ??= own.dtype;
     return own.twin;
@@ -151,8 +161,14 @@ export class ProgramBuilder implements Builder {
 
   fromChannelsLast(x: Operand): Variable {
     const twin = this.claim(x);
-    const y = this.op('Transpose', [twin], { perm: FROM_CHANNELS_LAST });
-    return Object.assign(y, { twin, followsTwin: true, likelyRank: 4 });
+    return Object.assign(this.relaid(twin, FROM_CHANNELS_LAST), { twin, followsTwin: true, likelyRank: 4 });
+  }
+
+  /** It belongs to no node, since it runs only if, and when, some other node needs it. */
+  private relaid(x: Variable, perm: readonly number[]): Variable {
+    const y = this.fresh();
+    this.calls.push({ type: 'Transpose', inputs: [x], outputs: [y], attrs: { perm } });
+    return y;
   }
 
   private once(key: string, make: () => Variable): Variable {

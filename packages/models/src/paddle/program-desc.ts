@@ -35,7 +35,7 @@ export const messages = new Messages('paddle', {
 
 type Message<Name extends keyof typeof messages.table> = Decoded<typeof messages.table, Name>;
 
-/** The variables of each slot that has any. */
+/** The variables of each slot that has any, in the order of the slots' names. */
 export type Slots = ReadonlyMap<string, readonly string[]>;
 
 export interface PaddleOp {
@@ -106,7 +106,8 @@ const ATTRIBUTE_VALUES: Readonly<Record<number, ((attr: Message<'Attr'>) => unkn
 
 function slotsOf(slots: readonly Message<'Slot'>[]): Slots {
   const filled = slots.filter((slot) => slot.arguments.length > 0);
-  return new Map(filled.map((slot) => [slot.parameter ?? '', slot.arguments]));
+  const named = filled.map((slot) => [slot.parameter ?? '', slot.arguments] as const);
+  return new Map(named.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function opOf({ type, inputs, outputs, attrs }: Message<'OpDesc'>, index: number): PaddleOp {

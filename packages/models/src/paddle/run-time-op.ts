@@ -60,13 +60,18 @@ export const RunTimeOp = defineOp({
   attrs: {
     op: attr.string("Paddle's name for it."),
     known: attr.custom<NamedAttrs>('an object', isObject, 'The arguments that are known beforehand.'),
-    slots: attr.custom<[string, number][]>('a list', Array.isArray, 'The others, and how many inputs each takes.'),
+    slots: attr.custom<[string, number][]>(
+      'a list',
+      Array.isArray,
+      'The others, and how many inputs each takes.',
+    ),
   },
   decompose({ xs }, { op, known, slots }): Tensor[] {
     const { inputs, lower, run } = findPaddleRow(op) as PaddleRow;
     const args = { ...known };
     let next = 0;
-    for (const [slot, count] of slots) args[slot] = ARGUMENT_OF[inputs[slot]](xs.slice(next, (next += count)));
+    for (const [slot, count] of slots)
+      args[slot] = ARGUMENT_OF[inputs[slot]](xs.slice(next, (next += count)));
     // A result may be an input, and each output is disposed on its own.
     return ([run ? run(args) : lower?.(args, computing)].flat() as Tensor[]).map((y) => clone(y));
   },

@@ -11,7 +11,9 @@ const softplus = (x) => Math.log1p(Math.exp(x));
 const positive = values.map(Math.abs);
 
 const unary = [
-  ...['abs', 'atan', 'ceil', 'cos', 'exp', 'floor', 'sign', 'sin', 'tanh'].map((type) => mapping(type, {}, Math[type])),
+  ...['abs', 'atan', 'ceil', 'cos', 'exp', 'floor', 'sign', 'sin', 'tanh'].map((type) =>
+    mapping(type, {}, Math[type]),
+  ),
   ...['log', 'sqrt'].map((type) => mapping(type, {}, Math[type], positive)),
   ...['assign', 'share_data'].map((type) => mapping(type, {}, (x) => x)),
   mapping('rsqrt', {}, (x) => x ** -0.5, positive),
@@ -45,14 +47,39 @@ const unary = [
   opCase('logical_not', { X: [true, false] }, {}, [false, true]),
   opCase('cast', { X: [1.7, -1.7] }, { in_dtype: 5, out_dtype: 3 }, int([1, -1])),
   opCase('prelu', { X: [[-2, 3]], Alpha: [0.5] }, { mode: 'all' }, [[-1, 3]]),
-  opCase('prelu', { X: image(values), Alpha: [1, 2, 3] }, { mode: 'channel' }, image([-4, -1.5, -0.5, 0.5, 2.5, 7])),
+  opCase(
+    'prelu',
+    { X: image(values), Alpha: [1, 2, 3] },
+    { mode: 'channel' },
+    image([-4, -1.5, -0.5, 0.5, 2.5, 7]),
+  ),
   opCase('prelu', { X: [[[-1], [-1]]], Alpha: [2, 3] }, { mode: 'channel' }, [[[-2], [-3]]]),
-  opCase('prelu', { X: image(values), Alpha: counting(1, 3, 2, 1) }, { mode: 'element' }, image([0, -1.5, -0.5, 0.5, 2.5, 7])),
+  opCase(
+    'prelu',
+    { X: image(values), Alpha: counting(1, 3, 2, 1) },
+    { mode: 'element' },
+    image([0, -1.5, -0.5, 0.5, 2.5, 7]),
+  ),
 ];
 
-const pairwise = (type, formula, [X, Y] = [[7, -7, 2], [2, 3, 2]]) =>
-  opCase(type, { X, Y }, {}, X.map((x, i) => formula(x, Y[i])));
-const truths = [[true, true, false], [true, false, false]];
+const pairwise = (
+  type,
+  formula,
+  [X, Y] = [
+    [7, -7, 2],
+    [2, 3, 2],
+  ],
+) =>
+  opCase(
+    type,
+    { X, Y },
+    {},
+    X.map((x, i) => formula(x, Y[i])),
+  );
+const truths = [
+  [true, true, false],
+  [true, false, false],
+];
 
 /** Adds Y to zeros of shape [2, 3, 2, 2], to see where it lands. */
 const landing = (Y, axis, valueAt) =>
@@ -78,7 +105,10 @@ const binary = [
   pairwise('logical_xor', (x, y) => x !== y, truths),
   opCase('elementwise_div', { X: int([7, -7]), Y: int([2]) }, {}, int([3, -3])),
   opCase('elementwise_mul', { X: int([3]), Y: [0.5] }, {}, [1.5]),
-  opCase('elementwise_sub', { X: [10, 20], Y: counting(2, 2) }, { axis: 0 }, [[10, 9], [18, 17]]),
+  opCase('elementwise_sub', { X: [10, 20], Y: counting(2, 2) }, { axis: 0 }, [
+    [10, 9],
+    [18, 17],
+  ]),
   landing(counting(3), 1, (n, c) => c),
   landing(counting(2), -1, (n, c, h, w) => w),
   landing(counting(2, 3), 0, (n, c) => 3 * n + c),

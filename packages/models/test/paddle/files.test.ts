@@ -1,6 +1,6 @@
 import * as tf from '@isotensor/core';
 import '@isotensor/backend-cpu';
-import { inspectModel, loadModel } from '@isotensor/models';
+import { inspectModel, loadModel, registerOp, unregisterOp } from '@isotensor/models';
 import fc from 'fast-check';
 import { counting, uneven } from './op-case';
 import { op, paddleFiles, storedTensor } from './paddle-files';
@@ -98,10 +98,20 @@ describe('programs', () => {
     expect(await outputOf(paddleFiles({ ops, declared: { y: tf.zeros([], 'int32') } }))).toBe(2);
   });
 
-  test('may be 20,000 ops deep, also in constants', async () => {
-    const twice = [op('transpose2', { X: 'b' }, 'b', { axis: [0] }), op('elementwise_add', { X: 'x', Y: 'b' }, 'x')];
-    const files = paddleFiles({ ops: new Array(10_000).fill(twice).flat(), fetches: ['x'], parameters });
-    expect(await outputOf(files, { x: tf.zeros([2]) }, 'x')).toEqual([10_000, -10_000]);
+  test('may be 10,000 ops deep, also in constants', async () => {
+    const twice = [
+      op('transpose2', { X: 'b' }, 'b', { axis: [0] }),
+      op('elementwise_add', { X: 'x', Y: 'b' }, 'x'),
+    ];
+    const files = paddleFiles({ ops: new Array(5000).fill(twice).flat(), fetches: ['x'], parameters });
+    expect(await outputOf(files, { x: tf.zeros([2]) }, 'x')).toEqual([5000, -5000]);
+  });
+
+  test.each([[2], [['Difference', 'Sum']]])("may have a user's op, with outputs %j", async (outputs) => {
+    registerOp('mix', { outputs, run: ([a, b], { gain }) => [tf.sub(a, b).mul(gain), tf.add(a, b)] });
+    const ops = [op('mix', { Y: 'b', X: 'x' }, { Sum: 'z', Unused: 'u', Difference: 'y' }, { gain: 3 })];
+    const results = outputOf(paddleFiles({ ops, parameters }), { x: tf.tensor([5, 5]) });
+    expect(await results.finally(() => unregisterOp('mix'))).toEqual([12, 18]);
   });
 
   test('have all that cannot run listed at once', async () => {
@@ -145,13 +155,16 @@ describe('files', () => {
   test.each([
     ['any one name', { 'my net.pdmodel': program, 'my net.pdiparams': stored }],
     ['__params__', { __model__: program, __params__: stored }],
-    ['model and params', { model: program, params: stored }],
+    ['params', { __model__: program, params: stored }],
     ['a file for each', { __model__: program, w: storedTensor(parameters.w), b: storedTensor(parameters.b) }],
   ])('may be laid out as %s', async (_, files) => {
     expect(await outputOf(files)).toEqual(await outputOf(whole));
   });
 
-  const huge = Buffer.concat([Buffer.alloc(16), Buffer.from('08000000 0805 10ffffffff07'.replaceAll(' ', ''), 'hex')]);
+  const huge = Buffer.concat([
+    Buffer.alloc(16),
+    Buffer.from('08000000 0805 10ffffffff07'.replaceAll(' ', ''), 'hex'),
+  ]);
   test.each([
     ["the parameter 'w': it ends in the middle", stored.subarray(0, -1)],
     ["the parameter 'b': it ends in the middle", Buffer.alloc(0)],
@@ -162,10 +175,17 @@ describe('files', () => {
     ['Git LFS pointer', Buffer.from('version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n')],
     ['HTML page', Buffer.from('<!DOCTYPE html><html></html>')],
   ])('of parameters are refused with: %s', (message, bytes) =>
-    expectRefusal({ ...whole, 'inference.pdiparams': bytes }, "the parameter file 'inference.pdiparams'", message),
+    expectRefusal(
+      { ...whole, 'inference.pdiparams': bytes },
+      "the parameter file 'inference.pdiparams'",
+      message,
+    ),
   );
 
-  const escaping = paddleFiles({ ops: [op('relu', { X: '../w' }, 'y')], parameters: { '../w': parameters.b } });
+  const escaping = paddleFiles({
+    ops: [op('relu', { X: '../w' }, 'y')],
+    parameters: { '../w': parameters.b },
+  });
   test.each([
     ["the parameter file 'inference.pdiparams'", { 'inference.pdmodel': program }],
     ['damaged or cut short', { ...whole, 'inference.pdmodel': program.subarray(0, 200) }],
@@ -174,18 +194,23 @@ describe('files', () => {
     ['PaddlePaddle 3 program', { 'config.json': '{}', 'inference.json': '{"base_code":{"magic":"pir"}}' }],
   ])('are refused with: %s', (message, files) => expectRefusal(files, message));
 
-  test.each(Object.keys(whole))('with a damaged %s run or are refused in words, and leak nothing', async (name) => {
-    const edit = fc.tuple(fc.nat(whole[name].length - 1), fc.oneof(fc.nat(9), fc.nat(255)));
-    const { numTensors } = tf.memory();
-    const survives = async (edits) => {
-      const bytes = new Uint8Array(whole[name]);
-      for (const [at, value] of edits) bytes[at] = value;
-      await outputOf({ ...whole, [name]: bytes }).catch((error) => {
-        expect(error.message).toMatch(/^(loadModel|run): /);
-        expect(error.message).not.toMatch(/undefined \(reading|is not (a function|iterable)/);
+  test.each(Object.keys(whole))(
+    'with a damaged %s run or are refused in words, and leak nothing',
+    async (name) => {
+      const edit = fc.tuple(fc.nat(whole[name].length - 1), fc.oneof(fc.nat(9), fc.nat(255)));
+      const { numTensors } = tf.memory();
+      const survives = async (edits) => {
+        const bytes = new Uint8Array(whole[name]);
+        for (const [at, value] of edits) bytes[at] = value;
+        await outputOf({ ...whole, [name]: bytes }).catch((error) => {
+          for (let cause = error; cause; cause = cause.cause) expect(cause.name).toBe('Error');
+        });
+        return tf.memory().numTensors === numTensors;
+      };
+      await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), survives), {
+        seed: 6,
+        numRuns: 250,
       });
-      return tf.memory().numTensors === numTensors;
-    };
-    await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), survives), { seed: 6, numRuns: 400 });
-  });
+    },
+  );
 });

@@ -40,19 +40,46 @@ function convolution(type, shape, attrs, size, corner = [0, 0]) {
 
 const filter = uneven(3, 4, 1, 1);
 const convolutions = [
-  convolution('conv2d', [3, 4, 3, 2], { strides: [2, 1], paddings: [1, 2], fuse_relu: false }, [3, 9], [1, 2]),
-  convolution('conv2d', [3, 4, 2, 2], { dilations: [2, 3], strides: [2, 1], paddings: [1, 0, 0, 2] }, [2, 5], [1, 0]),
+  convolution(
+    'conv2d',
+    [3, 4, 3, 2],
+    { strides: [2, 1], paddings: [1, 2], fuse_relu: false },
+    [3, 9],
+    [1, 2],
+  ),
+  convolution(
+    'conv2d',
+    [3, 4, 2, 2],
+    { dilations: [2, 3], strides: [2, 1], paddings: [1, 0, 0, 2] },
+    [2, 5],
+    [1, 0],
+  ),
   convolution('conv2d', [3, 4, 3, 3], { strides: [2, 2], padding_algorithm: 'SAME' }, [3, 3], [1, 0]),
   convolution('conv2d', [6, 2, 3, 3], { groups: 2, paddings: [1, 1], padding_algorithm: 'VALID' }, [3, 4]),
   convolution('depthwise_conv2d', [8, 1, 3, 2], { groups: 4 }, [3, 5]),
   convolution('conv2d_transpose', [4, 3, 3, 2], { strides: [2, 2], paddings: [1, 0] }, [9, 12], [1, 0]),
-  convolution('conv2d_transpose', [4, 3, 2, 2], { strides: [2, 3], groups: 2, output_padding: [1, 2] }, [11, 19]),
-  convolution('conv2d_transpose', [4, 1, 2, 2], { strides: [2, 1], dilations: [1, 2], output_size: [11, 8] }, [11, 8]),
+  convolution(
+    'conv2d_transpose',
+    [4, 3, 2, 2],
+    { strides: [2, 3], groups: 2, output_padding: [1, 2] },
+    [11, 19],
+  ),
+  convolution(
+    'conv2d_transpose',
+    [4, 1, 2, 2],
+    { strides: [2, 1], dilations: [1, 2], output_size: [11, 8] },
+    [11, 8],
+  ),
   convolution('conv2d_transpose', [4, 2, 2, 2], { groups: 4 }, [6, 7]),
   convolution('depthwise_conv2d_transpose', [4, 1, 3, 3], { strides: [2, 2], groups: 4 }, [11, 13]),
-  opCase('conv2d', { Input: channelsLast(x), Filter: filter, Bias: [1, 2, 3] }, { data_format: 'NHWC' }, {
-    Output: tf.add(channelsLast(convolved(filter, [5, 6], {}, [0, 0])), [1, 2, 3]),
-  }),
+  opCase(
+    'conv2d',
+    { Input: channelsLast(x), Filter: filter, Bias: [1, 2, 3] },
+    { data_format: 'NHWC' },
+    {
+      Output: tf.add(channelsLast(convolved(filter, [5, 6], {}, [0, 0])), [1, 2, 3]),
+    },
+  ),
 ];
 
 /** `span` gives the first and the last but one position of a window along an axis. */
@@ -66,7 +93,9 @@ function pool(attrs, size, span, divisor = undefined, type = 'pool2d') {
   return opCase(type, { X: x }, attrs, expected);
 }
 
-const sliding = (size, stride, pads = [0, 0]) => (i, axis) => [i * stride - pads[axis], i * stride - pads[axis] + size];
+const sliding =
+  (size, stride, pads = [0, 0]) =>
+  (i, axis) => [i * stride - pads[axis], i * stride - pads[axis] + size];
 const adaptive = (size) => (i, axis) => [
   Math.floor((i * x.shape[2 + axis]) / size[axis]),
   Math.ceil(((i + 1) * x.shape[2 + axis]) / size[axis]),
@@ -77,17 +106,26 @@ const pools = [
   pool({ ksize: [2, 2], strides: [2, 2], ceil_mode: true }, [3, 3], sliding(2, 2)),
   pool({ ksize: [3, 3], strides: [2, 2], padding_algorithm: 'SAME' }, [3, 3], sliding(3, 2, [1, 0])),
   pool(padded, [3, 3], sliding(3, 2, [1, 1])),
-  pool({ ...padded, exclusive: false, ceil_mode: true }, [3, 4], sliding(3, 2, [1, 1]), (_, column) => (column < 3 ? 9 : 6)),
+  pool({ ...padded, exclusive: false, ceil_mode: true }, [3, 4], sliding(3, 2, [1, 1]), (_, column) =>
+    column < 3 ? 9 : 6,
+  ),
   pool({ ksize: [-1, -1], global_pooling: true }, [1, 1], adaptive([1, 1])),
-  ...[[1, 1], [5, 2], [3, 4], [7, 1]].flatMap((ksize) =>
-    ['avg', 'max'].map((pooling_type) => pool({ ksize, adaptive: true, pooling_type }, ksize, adaptive(ksize))),
+  ...[
+    [1, 1],
+    [5, 2],
+    [3, 4],
+    [7, 1],
+  ].flatMap((ksize) =>
+    ['avg', 'max'].map((pooling_type) =>
+      pool({ ksize, adaptive: true, pooling_type }, ksize, adaptive(ksize)),
+    ),
   ),
   pool({ ksize: [2, 4], adaptive: true }, [2, 4], adaptive([2, 4]), undefined, 'max_pool2d_with_index'),
 ];
 
 /** Resizes a line of squares along the width, in two rows that are alike. */
 function resize(type, attrs, expected, more = {}) {
-  const shape = (width) => [1, 1, ...{ l: [], t: [2, 2] }[type[0]] ?? [2], width];
+  const shape = (width) => [1, 1, ...({ l: [], t: [2, 2] }[type[0]] ?? [2]), width];
   const fill = (line) => tf.broadcastTo(line, shape(line.length));
   return opCase(type, { X: fill([0, 1, 4, 9]), ...more }, attrs, fill(expected));
 }
@@ -113,51 +151,138 @@ const scaled = [
   resize('bilinear_interp_v2', to(-1, { scale: [1, 0.8] }), [0, 1.75, 6.5]),
   resize('bilinear_interp', to(-1), [0, 2, 22 / 3], { Scale: [1, 0.8] }),
   resize('nearest_interp_v2', to(-1, { scale: [9, 9] }), [0, 4], { SizeTensor: several(int([2]), int([2])) }),
-  opCase('nearest_interp', { X: [[[[1], [2]]]] }, { scale: 2, align_corners: false, data_layout: 'NHWC' },
-    tf.broadcastTo([[1], [1], [2], [2]], [1, 2, 4, 1])),
+  opCase(
+    'nearest_interp',
+    { X: [[[[1], [2]]]] },
+    { scale: 2, align_corners: false, data_layout: 'NHWC' },
+    tf.broadcastTo([[1], [1], [2], [2]], [1, 2, 4, 1]),
+  ),
 ];
 
-const [Scale, Bias, Mean, Variance] = [[1, 2, 3, 4], [0, 1, 0, -1], [0.1, 0.2, 0.3, 0.4], [1, 4, 2, 3]];
+const [Scale, Bias, Mean, Variance] = [
+  [1, 2, 3, 4],
+  [0, 1, 0, -1],
+  [0.1, 0.2, 0.3, 0.4],
+  [1, 4, 2, 3],
+];
 const standardised = (mean, variance) =>
-  tabulate(x.shape, (n, c, h, w) => ((pixels[n][c][h][w] - mean(n, c)) / Math.sqrt(variance(n, c) + 0.01)) * Scale[c] + Bias[c]);
+  tabulate(
+    x.shape,
+    (n, c, h, w) =>
+      ((pixels[n][c][h][w] - mean(n, c)) / Math.sqrt(variance(n, c) + 0.01)) * Scale[c] + Bias[c],
+  );
 
 function standardisedWithin(valuesOf) {
   const average = (list) => sumOver(list.length, (i) => list[i]) / list.length;
   const mean = (n, c) => average(valuesOf(n, c).flat(3));
-  return standardised(mean, (n, c) => average(valuesOf(n, c).flat(3).map((value) => value ** 2)) - mean(n, c) ** 2);
+  return standardised(
+    mean,
+    (n, c) =>
+      average(
+        valuesOf(n, c)
+          .flat(3)
+          .map((value) => value ** 2),
+      ) -
+      mean(n, c) ** 2,
+  );
 }
 
 const [affine, epsilon] = [{ X: x, Scale, Bias }, 0.01];
-const byStatistics = standardised((_, c) => Mean[c], (_, c) => Variance[c]);
+const byStatistics = standardised(
+  (_, c) => Mean[c],
+  (_, c) => Variance[c],
+);
 const lines = (image) => tf.reshape(image, [2, 4, 30]);
 const byGroup = standardisedWithin((n, c) => pixels[n].slice(c & 2, (c & 2) + 2));
 
 const normalizations = [
   opCase('batch_norm', { ...affine, Mean, Variance }, { epsilon, momentum: 0.9 }, { Y: byStatistics }),
-  opCase('sync_batch_norm', { ...affine, X: lines(x), Mean, Variance }, { epsilon }, { Y: lines(byStatistics) }),
-  opCase('batch_norm', { ...affine, Mean, Variance }, { epsilon, trainable_statistics: true }, {
-    Y: standardisedWithin((_, c) => pixels.map((image) => image[c])),
-  }),
-  opCase('affine_channel', affine, {}, standardised(() => 0, () => 0.99)),
+  opCase(
+    'sync_batch_norm',
+    { ...affine, X: lines(x), Mean, Variance },
+    { epsilon },
+    { Y: lines(byStatistics) },
+  ),
+  opCase(
+    'batch_norm',
+    { ...affine, Mean, Variance },
+    { epsilon, trainable_statistics: true },
+    {
+      Y: standardisedWithin((_, c) => pixels.map((image) => image[c])),
+    },
+  ),
+  opCase(
+    'affine_channel',
+    affine,
+    {},
+    standardised(
+      () => 0,
+      () => 0.99,
+    ),
+  ),
   opCase('instance_norm', affine, { epsilon }, { Y: standardisedWithin((n, c) => pixels[n][c]) }),
   opCase('group_norm', affine, { epsilon, groups: 2 }, { Y: byGroup }),
   opCase('group_norm', { ...affine, X: lines(x) }, { epsilon, groups: 2 }, { Y: lines(byGroup) }),
-  opCase('layer_norm', { X: [[[0, 0], [4, 4]]], Scale, Bias }, { epsilon: 0, begin_norm_axis: 1 }, { Y: [[[-1, -1], [3, 3]]] }),
-  opCase('lrn', { X: [[[[1]], [[2]], [[3]]]] }, { n: 3, k: 1, alpha: 1, beta: 1 }, [[[[1 / 6]], [[2 / 15]], [[3 / 14]]]]),
+  opCase(
+    'layer_norm',
+    {
+      X: [
+        [
+          [0, 0],
+          [4, 4],
+        ],
+      ],
+      Scale,
+      Bias,
+    },
+    { epsilon: 0, begin_norm_axis: 1 },
+    {
+      Y: [
+        [
+          [-1, -1],
+          [3, 3],
+        ],
+      ],
+    },
+  ),
+  opCase('lrn', { X: [[[[1]], [[2]], [[3]]]] }, { n: 3, k: 1, alpha: 1, beta: 1 }, [
+    [[[1 / 6]], [[2 / 15]], [[3 / 14]]],
+  ]),
   opCase('norm', { X: [[3, 4]] }, { axis: 1 }, [[0.6, 0.8]]),
   opCase('softmax', { X: tf.log([[[[1, 1]], [[3, 4]]]]) }, { axis: 1 }, [[[[0.25, 0.2]], [[0.75, 0.8]]]]),
   opCase('log_softmax', { X: tf.log([[1, 3]]) }, {}, tf.log([[0.25, 0.75]])),
 ];
 
-const square = [[1, 2], [3, 4]];
+const square = [
+  [1, 2],
+  [3, 4],
+];
 const products = [
-  opCase('matmul', { X: square, Y: square }, { transpose_X: true, alpha: 2 }, [[20, 28], [28, 40]]),
-  opCase('matmul_v2', { X: [square], Y: square }, { trans_y: true }, [[[5, 11], [11, 25]]]),
+  opCase('matmul', { X: square, Y: square }, { transpose_X: true, alpha: 2 }, [
+    [20, 28],
+    [28, 40],
+  ]),
+  opCase('matmul_v2', { X: [square], Y: square }, { trans_y: true }, [
+    [
+      [5, 11],
+      [11, 25],
+    ],
+  ]),
   opCase('matmul_v2', { X: [square], Y: [1, 1] }, {}, [[3, 7]]),
   opCase('matmul_v2', { X: [1, 1], Y: square }, { trans_x: true }, [4, 6]),
-  opCase('bmm', { X: [square], Y: [square] }, {}, [[[7, 10], [15, 22]]]),
+  opCase('bmm', { X: [square], Y: [square] }, {}, [
+    [
+      [7, 10],
+      [15, 22],
+    ],
+  ]),
   opCase('mul', { X: [square], Y: counting(4, 1) }, {}, [[20]]),
-  opCase('fc', { Input: [square], W: [[1], [-2]], Bias: [4] }, { in_num_col_dims: 2, activation_type: 'relu' }, [[[1], [0]]]),
+  opCase(
+    'fc',
+    { Input: [square], W: [[1], [-2]], Bias: [4] },
+    { in_num_col_dims: 2, activation_type: 'relu' },
+    [[[1], [0]]],
+  ),
   opCase('einsum', { Operands: several(square, [1, 2]) }, { equation: 'ij,i->j' }, [7, 10]),
 ];
 
@@ -166,14 +291,20 @@ const sigmoid = (value) => 1 / (1 + Math.exp(-value));
 const UNITS = {
   RNN_TANH: [1, (i, h) => [Math.tanh(i(0) + h(0))]],
   RNN_RELU: [1, (i, h) => [Math.max(i(0) + h(0), 0)]],
-  GRU: [3, (i, h, [old]) => {
-    const keep = sigmoid(i(1) + h(1));
-    return [keep * old + (1 - keep) * Math.tanh(i(2) + sigmoid(i(0) + h(0)) * h(2))];
-  }],
-  LSTM: [4, (i, h, [, old]) => {
-    const cell = sigmoid(i(1) + h(1)) * old + sigmoid(i(0) + h(0)) * Math.tanh(i(2) + h(2));
-    return [sigmoid(i(3) + h(3)) * Math.tanh(cell), cell];
-  }],
+  GRU: [
+    3,
+    (i, h, [old]) => {
+      const keep = sigmoid(i(1) + h(1));
+      return [keep * old + (1 - keep) * Math.tanh(i(2) + sigmoid(i(0) + h(0)) * h(2))];
+    },
+  ],
+  LSTM: [
+    4,
+    (i, h, [, old]) => {
+      const cell = sigmoid(i(1) + h(1)) * old + sigmoid(i(0) + h(0)) * Math.tanh(i(2) + h(2));
+      return [sigmoid(i(3) + h(3)) * Math.tanh(cell), cell];
+    },
+  ],
 };
 
 /** Three steps, a batch of two, and two units. */
@@ -197,7 +328,11 @@ function recurrent(mode, layers, directions, lengths = undefined) {
             weights[2 * (passes + pass) + side][2 * gate + u] +
             sumOver(vector.length, (k) => weights[2 * pass + side][2 * gate + u][k] * vector[k]);
           const units = [0, 1].map((u) =>
-            unit(sums(0, sequence[time][n], u), sums(1, states[0][pass][n], u), states.map((state) => state[pass][n][u])),
+            unit(
+              sums(0, sequence[time][n], u),
+              sums(1, states[0][pass][n], u),
+              states.map((state) => state[pass][n][u]),
+            ),
           );
           states.forEach((state, part) => (state[pass][n] = units.map((parts) => parts[part])));
           next[time][n].splice(2 * (pass % directions), 2, ...states[0][pass][n]);

@@ -1,4 +1,5 @@
 // Runs one op of Paddle in each of the surroundings that its lowering tells apart.
+import { inspect } from 'node:util';
 import * as tf from '@isotensor/core';
 import '@isotensor/backend-cpu';
 import { loadModel } from '@isotensor/models';
@@ -43,7 +44,12 @@ export function opCase(type, inputs, attrs, expected) {
       'fed, with nothing declared': { fed: given.tensors },
       'fed, after pools': { fed: given.tensors, declared: given.tensors, before: afterPool(given.tensors) },
       'with parameters': { fed: first, declared: first, parameters: others },
-      'with parameters, after a pool': { fed: first, declared: first, parameters: others, before: afterPool(first) },
+      'with parameters, after a pool': {
+        fed: first,
+        declared: first,
+        parameters: others,
+        before: afterPool(first),
+      },
     };
     for (const [where, { fed, before = [], ...rest }] of Object.entries(surroundings)) {
       const ops = [...before, op(type, given.names, outputs, attrs)];
@@ -56,20 +62,28 @@ export function opCase(type, inputs, attrs, expected) {
         const values = [...tensor.dataSync()];
         const isNear = (value, i) => Math.abs(value - values[i]) <= 2e-5 * (1 + Math.abs(value));
         const rounded = [...found.dataSync()].map((value, i) => (isNear(value, i) ? values[i] : value));
-        expect([where, name, found.dtype, found.shape, rounded]).toEqual([where, name, tensor.dtype, tensor.shape, values]);
+        expect([where, name, found.dtype, found.shape, rounded]).toEqual([
+          where,
+          name,
+          tensor.dtype,
+          tensor.shape,
+          values,
+        ]);
       }
       tf.dispose(results);
       model.dispose();
       expect(tf.memory().numTensors).toBe(numTensors);
     }
   };
-  return { type, title: `${type} ${Object.keys(inputs)} ${JSON.stringify(attrs)}`, body };
+  return { type, title: `${type} ${Object.keys(inputs)} ${inspect(attrs, { breakLength: Infinity })}`, body };
 }
 
 /** A tensor whose elements a function of their coordinates gives. */
 export function tabulate(shape, valueAt) {
   const build = (at) =>
-    at.length === shape.length ? valueAt(...at) : Array.from({ length: shape[at.length] }, (_, i) => build([...at, i]));
+    at.length === shape.length
+      ? valueAt(...at)
+      : Array.from({ length: shape[at.length] }, (_, i) => build([...at, i]));
   return tf.tensor(build([]));
 }
 

@@ -9,5 +9,7 @@ const cases = [...elementwiseCases, ...layerCases, ...movementCases, ...detectio
 for (const { title, body } of cases) test(title, body);
 
 test('every row has a case, and no op has two rows', () => {
-  expect(paddleRows.map(({ type }) => type).sort()).toEqual([...new Set(cases.map(({ type }) => type))].sort());
+  expect(paddleRows.map(({ type }) => type).sort()).toEqual(
+    [...new Set(cases.map(({ type }) => type))].sort(),
+  );
 });

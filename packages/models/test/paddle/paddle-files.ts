@@ -11,11 +11,13 @@ function attribute([name, value]) {
   if (value.type !== undefined) return { name, ...value };
   if (typeof value === 'boolean') return { name, type: 6, b: value };
   if (typeof value === 'string') return { name, type: 2, s: value };
-  if (!Array.isArray(value)) return Number.isInteger(value) ? { name, type: 0, i: value } : { name, type: 1, f: value };
+  if (!Array.isArray(value))
+    return Number.isInteger(value) ? { name, type: 0, i: value } : { name, type: 1, f: value };
   return value.every(Number.isInteger) ? { name, type: 3, ints: value } : { name, type: 4, floats: value };
 }
 
-const slots = (given) => Object.entries(given).map(([parameter, names]) => ({ parameter, arguments: [names].flat() }));
+const slots = (given) =>
+  Object.entries(given).map(([parameter, names]) => ({ parameter, arguments: [names].flat() }));
 const tensorDesc = ({ dtype, shape }) => ({ dataType: DTYPE_CODES[dtype], dims: shape.map(BigInt) });
 
 export const op = (type, inputs, outputs, attrs = {}) => ({
@@ -33,11 +35,13 @@ export function storedTensor(tensor) {
 
 /** `declared` and `parameters` hold tensors by name. Of the declared ones, only the shape and dtype count. */
 export function paddleFiles({ feeds = ['x'], ops, fetches = ['y'], declared = {}, parameters = {} }) {
-  const declare = (persistable) => ([name, tensor]) => ({
-    name,
-    persistable,
-    type: { type: 7, lodTensor: { tensor: tensorDesc(tensor) } },
-  });
+  const declare =
+    (persistable) =>
+    ([name, tensor]) => ({
+      name,
+      persistable,
+      type: { type: 7, lodTensor: { tensor: tensorDesc(tensor) } },
+    });
   const block = {
     idx: 0,
     parentIdx: -1,
@@ -52,6 +56,11 @@ export function paddleFiles({ feeds = ['x'], ops, fetches = ['y'], declared = {}
       ...fetches.map((name, col) => op('fetch', { X: name }, 'fetch', { col })).reverse(),
     ],
   };
-  const stored = Object.keys(parameters).sort().map((name) => storedTensor(parameters[name]));
-  return { 'inference.pdmodel': encode('ProgramDesc', { blocks: [block] }), 'inference.pdiparams': Buffer.concat(stored) };
+  const stored = Object.keys(parameters)
+    .sort()
+    .map((name) => storedTensor(parameters[name]));
+  return {
+    'inference.pdmodel': encode('ProgramDesc', { blocks: [block] }),
+    'inference.pdiparams': Buffer.concat(stored),
+  };
 }

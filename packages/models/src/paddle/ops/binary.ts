@@ -19,7 +19,9 @@ function asImages(g: Builder, operands: Operand[], axis: number): Operand[] | un
   if (!operands.some((x) => g.isChannelsLast(x))) return undefined;
   if (!operands.every((x) => g.isChannelsLast(x) || canBe(x))) return undefined;
   if (axis > 0 && !operands.some(isSmallConstant)) return undefined;
-  return operands.map((x) => g.toChannelsLast(g.isConstant(x) ? g.reshape(x, linedUp(g.shape(x), 4, axis)) : x));
+  return operands.map((x) =>
+    g.toChannelsLast(g.isConstant(x) ? g.reshape(x, linedUp(g.shape(x), 4, axis)) : x),
+  );
 }
 
 function broadcasting(g: Builder, [x, y]: Operand[], axis: number): Operand[] {

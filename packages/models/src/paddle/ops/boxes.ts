@@ -33,7 +33,11 @@ function yoloBoxes({ X, ImgSize, ...yolo }: Args<typeof yoloInputs, typeof yoloA
   const byAnchor = (maps: Tensor, channels: number): Tensor =>
     tf.transpose(tf.reshape(maps, [batch, count, channels, height, width]), [0, 1, 3, 4, 2]);
   const [overlaps, maps] = tf.split(X, [yolo.iou_aware ? count : 0, -1], 1);
-  const [offsets, logSizes, objectness, logits] = tf.split(byAnchor(maps, 5 + classes), [2, 2, 1, classes], 4);
+  const [offsets, logSizes, objectness, logits] = tf.split(
+    byAnchor(maps, 5 + classes),
+    [2, 2, 1, classes],
+    4,
+  );
   const confidence = yolo.iou_aware
     ? tf.mul(tf.pow(tf.sigmoid(objectness), 1 - share), tf.pow(tf.sigmoid(byAnchor(overlaps, 1)), share))
     : tf.sigmoid(objectness);
@@ -49,7 +53,7 @@ function yoloBoxes({ X, ImgSize, ...yolo }: Args<typeof yoloInputs, typeof yoloA
   const corners = yolo.clip_bbox ? [tf.relu(start), tf.minimum(end, tf.sub(imageSize, 1))] : [start, end];
   const isFaint = tf.less(confidence, yolo.conf_thresh);
   return [tf.concat(corners, 4), tf.mul(confidence, tf.sigmoid(logits))].map((y) =>
-    tf.reshape(tf.where(isFaint, 0, y), [batch, count * height * width, y.shape[4]]),
+    tf.reshape(tf.where(isFaint, 0, y), [batch, count * height * width, y.shape[y.rank - 1]]),
   );
 }
 
@@ -77,12 +81,15 @@ function priorSizes(prior: AttrValues<typeof priorAttrs>): number[][] {
   }
   const ratios = [1];
   for (const ratio of aspect_ratios) {
-    if (ratios.every((known) => Math.abs(ratio - known) >= 1e-6)) ratios.push(...(prior.flip ? [ratio, 1 / ratio] : [ratio]));
+    if (ratios.every((known) => Math.abs(ratio - known) >= 1e-6))
+      ratios.push(...(prior.flip ? [ratio, 1 / ratio] : [ratio]));
   }
   return min_sizes.flatMap((size, i) => {
     const [square, ...oblong] = ratios.map((ratio) => [size * Math.sqrt(ratio), size / Math.sqrt(ratio)]);
     const larger = max_sizes.slice(i, i + 1).map((most) => square.map((side) => Math.sqrt(side * most)));
-    return prior.min_max_aspect_ratios_order ? [square, ...larger, ...oblong] : [square, ...oblong, ...larger];
+    return prior.min_max_aspect_ratios_order
+      ? [square, ...larger, ...oblong]
+      : [square, ...oblong, ...larger];
   });
 }
 
@@ -99,7 +106,8 @@ function codeBoxes(args: Args<typeof coderInputs, typeof coderAttrs, Tensor>): T
   const decodes = args.code_type === 'decode_center_size';
   // In pixels, a box includes its last row and column.
   const border = args.box_normalized ? 0 : 1;
-  const laid = (priors: Tensor): Tensor => tf.reshape(priors, decodes && args.axis === 1 ? [-1, 1, 4] : [1, -1, 4]);
+  const laid = (priors: Tensor): Tensor =>
+    tf.reshape(priors, decodes && args.axis === 1 ? [-1, 1, 4] : [1, -1, 4]);
   const halves = (boxes: Tensor): Tensor[] => tf.split(boxes, 2, -1);
   const sizeOf = ([start, end]: Tensor[]): Tensor => tf.add(tf.sub(end, start), border);
   const prior = halves(laid(PriorBox));
@@ -109,7 +117,10 @@ function codeBoxes(args: Args<typeof coderInputs, typeof coderAttrs, Tensor>): T
   if (decodes) {
     checkedShape('TargetBox', TargetBox, 3);
     const [shift, logScale] = halves(tf.mul(TargetBox, spread));
-    const [start, end] = cornersOf(tf.add(tf.mul(shift, priorSize), priorCentre), tf.mul(tf.exp(logScale), priorSize));
+    const [start, end] = cornersOf(
+      tf.add(tf.mul(shift, priorSize), priorCentre),
+      tf.mul(tf.exp(logScale), priorSize),
+    );
     return tf.concat([start, tf.sub(end, border)], 2);
   }
   const target = halves(tf.reshape(TargetBox, [-1, 1, 4]));
@@ -129,9 +140,14 @@ export const boxRows = [
       const given = [prior.step_w, prior.step_h];
       const steps = given.includes(0) ? [imageSize[0] / width, imageSize[1] / height] : given;
       const centres = tf.expandDims(tf.mul(tf.add(cellsOf(height, width), prior.offset), steps), 2);
-      const corners = cornersOf(centres, tf.tensor(priorSizes(prior))).map((corner) => tf.div(corner, imageSize));
+      const corners = cornersOf(centres, tf.tensor(priorSizes(prior))).map((corner) =>
+        tf.div(corner, imageSize),
+      );
       const boxes = tf.concat(corners, 3);
-      return [prior.clip ? tf.clipByValue(boxes, 0, 1) : boxes, tf.broadcastTo([...prior.variances], boxes.shape)];
+      return [
+        prior.clip ? tf.clipByValue(boxes, 0, 1) : boxes,
+        tf.broadcastTo([...prior.variances], boxes.shape),
+      ];
     },
   }),
   rows('box_coder', { inputs: coderInputs, outputs: ['OutputBox'], attrs: coderAttrs, run: codeBoxes }),

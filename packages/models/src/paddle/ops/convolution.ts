@@ -19,7 +19,8 @@ function inGroups(g: Builder, x: Operand, stored: Operand, groups: number, convo
   }
   const filter = g.transpose(stored, [2, 3, 1, 0]);
   if (groups === 1) return convolve(x, filter, false, 1);
-  if (perGroup === 1) return convolve(x, g.reshape(filter, [height, width, groups, channels / groups]), true, 1);
+  if (perGroup === 1)
+    return convolve(x, g.reshape(filter, [height, width, groups, channels / groups]), true, 1);
   const [xs, filters] = [x, filter].map((whole) =>
     g.ops(groups, 'SplitV', [whole], { numOrSizeSplits: groups, axis: 3 }),
   );

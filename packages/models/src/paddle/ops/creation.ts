@@ -15,7 +15,9 @@ const fillAttrs = {
   str_value: attr.string().default(''),
 };
 
-const NAMED_NUMBERS = new Map(Object.entries({ inf: Infinity, '-inf': -Infinity, nan: NaN, True: 1, False: 0 }));
+const NAMED_NUMBERS = new Map(
+  Object.entries({ inf: Infinity, '-inf': -Infinity, nan: NaN, True: 1, False: 0 }),
+);
 
 function fillValue({ value, str_value: text }: { value: number; str_value: string }): number {
   if (text === '') return value;
@@ -30,7 +32,9 @@ function asElement(value: number, dtype: DataType): number {
 function filled(g: Builder, shape: readonly number[], given: number, dtype: DataType): Operand {
   const value = asElement(given, dtype);
   // Single numbers mostly set other ops up, which can take them in if they are constants.
-  return sizeFromShape(shape) === 1 ? g.constant([value], shape, dtype) : g.op('Fill', {}, { shape, value, dtype });
+  return sizeFromShape(shape) === 1
+    ? g.constant([value], shape, dtype)
+    : g.op('Fill', {}, { shape, value, dtype });
 }
 
 function needed(name: string, values: readonly number[] | undefined): number {
@@ -43,7 +47,12 @@ export const creationRows = [
     inputs: { ValueTensor: 'values', ShapeTensor: 'values', ShapeTensorList: 'values' },
     attrs: fillAttrs,
     lower: ({ ValueTensor, ShapeTensor, ShapeTensorList, shape, dtype, ...args }, g) =>
-      filled(g, ShapeTensor ?? ShapeTensorList ?? shape, ValueTensor?.[0] ?? fillValue(args), dtypeFrom(dtype)),
+      filled(
+        g,
+        ShapeTensor ?? ShapeTensorList ?? shape,
+        ValueTensor?.[0] ?? fillValue(args),
+        dtypeFrom(dtype),
+      ),
   }),
   rows('fill_constant_batch_size_like', {
     inputs: { Input: 'one' },
@@ -54,7 +63,8 @@ export const creationRows = [
   rows('fill_any_like fill_zeros_like', {
     inputs: { X: 'one' },
     attrs: { value: fillAttrs.value, dtype: dtypeCode.default(-1) },
-    lower: ({ X, value, dtype }, g) => filled(g, g.shape(X), value, dtype < 0 ? g.dtype(X) : dtypeFrom(dtype)),
+    lower: ({ X, value, dtype }, g) =>
+      filled(g, g.shape(X), value, dtype < 0 ? g.dtype(X) : dtypeFrom(dtype)),
   }),
   rows('assign_value', {
     inputs: {},

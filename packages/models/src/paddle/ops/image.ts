@@ -20,7 +20,9 @@ function padded(g: Builder, x: Operand, paddings: number[][], mode: PadMode, con
     const [before, after] = paddings[axis];
     const source = (position: number): number => BORDER_SOURCES[mode](position - before, size);
     if (before + after === 0) return y;
-    return resample(g, y, axis, before + size + after, (position) => [{ index: source(position), weight: 1 }]);
+    return resample(g, y, axis, before + size + after, (position) => [
+      { index: source(position), weight: 1 },
+    ]);
   }, x);
 }
 
@@ -59,7 +61,13 @@ const padRows = [
     lower({ X, Paddings, paddings, mode, value, data_format }, g) {
       // The width comes first.
       const [spatial, none] = [inPairs(Paddings ?? paddings).reverse(), [0, 0]];
-      return padded(g, X, data_format === 'NCDHW' ? [none, none, ...spatial] : [none, ...spatial, none], mode, value);
+      return padded(
+        g,
+        X,
+        data_format === 'NCDHW' ? [none, none, ...spatial] : [none, ...spatial, none],
+        mode,
+        value,
+      );
     },
   }),
 ];
@@ -87,14 +95,23 @@ export const imageRows = [
     run({ X, upscale_factor: factor }) {
       const [batch, height, width, channels] = checkedShape('X', X, 4);
       const blocks = tf.reshape(X, [batch, height, width, channels / factor ** 2, factor, factor]);
-      return tf.reshape(tf.transpose(blocks, [0, 1, 4, 2, 5, 3]), [batch, height * factor, width * factor, -1]);
+      return tf.reshape(tf.transpose(blocks, [0, 1, 4, 2, 5, 3]), [
+        batch,
+        height * factor,
+        width * factor,
+        -1,
+      ]);
     },
   }),
   rows('shuffle_channel', {
     inputs: { X: 'one' },
     attrs: { group: attr.int().atLeast(1).default(1) },
     takesImage: always,
-    run: ({ X, group }) => tf.reshape(tf.transpose(tf.reshape(X, [-1, group, X.shape[3] / group]), [0, 2, 1]), X.shape),
+    run: ({ X, group }) =>
+      tf.reshape(
+        tf.transpose(tf.reshape(X, [-1, group, checkedShape('X', X, 4)[3] / group]), [0, 2, 1]),
+        X.shape,
+      ),
   }),
   rows('grid_sampler', {
     inputs: { X: 'one', Grid: 'one' },
@@ -107,7 +124,8 @@ export const imageRows = [
     takesImage: always,
     run({ X, Grid, mode, ...sampling }) {
       const [count, height, width] = checkedShape('X', X, 4);
-      if (checkedShape('Grid', Grid, 4)[3] !== 2) throw new Error(`Grid must end in 2, but is [${Grid.shape}]`);
+      if (checkedShape('Grid', Grid, 4)[3] !== 2)
+        throw new Error(`Grid must end in 2, but is [${Grid.shape}]`);
       const [x, y] = tf.unstack(Grid, 3).map((unit, i) => {
         const position = gridToPixels(unit, [width, height][i], sampling);
         return mode === 'nearest' ? tf.round(position) : position;

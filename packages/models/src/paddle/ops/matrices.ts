@@ -14,7 +14,9 @@ function product(g: Builder, a: Operand, b: Operand, transposeA: boolean, transp
     transposeB: transposeB && !isColumn,
   });
   const shape = g.shape(y);
-  const kept = shape.filter((_, axis) => !(isRow && axis === shape.length - 2) && !(isColumn && axis === shape.length - 1));
+  const kept = shape.filter(
+    (_, axis) => !(isRow && axis === shape.length - 2) && !(isColumn && axis === shape.length - 1),
+  );
   return g.reshape(y, kept);
 }
 
@@ -35,7 +37,8 @@ export const matrixRows = [
     inputs: factors,
     attrs: { transpose_X: flag(false), transpose_Y: flag(false), alpha: attr.float().default(1) },
     mayGiveScalar: true,
-    lower: ({ X, Y, transpose_X, transpose_Y, alpha }, g) => times(g, product(g, X, Y, transpose_X, transpose_Y), alpha),
+    lower: ({ X, Y, transpose_X, transpose_Y, alpha }, g) =>
+      times(g, product(g, X, Y, transpose_X, transpose_Y), alpha),
   }),
   rows('matmul_v2 bmm', {
     inputs: factors,
@@ -46,7 +49,8 @@ export const matrixRows = [
   rows('mul', {
     inputs: factors,
     attrs: { x_num_col_dims: columnAxis, y_num_col_dims: columnAxis },
-    lower: ({ X, Y, x_num_col_dims, y_num_col_dims }, g) => flatProduct(g, X, x_num_col_dims, Y, y_num_col_dims),
+    lower: ({ X, Y, x_num_col_dims, y_num_col_dims }, g) =>
+      flatProduct(g, X, x_num_col_dims, Y, y_num_col_dims),
   }),
   rows('fc', {
     inputs: { Input: 'one', W: 'one', Bias: 'optional' },

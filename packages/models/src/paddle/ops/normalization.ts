@@ -9,9 +9,14 @@ const affine = { X: 'one', Scale: 'optional', Bias: 'optional' } as const;
 const isImage = (rank: number | undefined): boolean => rank === 4;
 
 /** Lays a value for each channel along the channels of x. */
-function perChannel(g: Builder, x: Operand, dataLayout: string): <T extends Operand | undefined>(values: T) => T {
+function perChannel(
+  g: Builder,
+  x: Operand,
+  dataLayout: string,
+): <T extends Operand | undefined>(values: T) => T {
   const trailing = dataLayout === 'NHWC' ? 0 : g.shape(x).length - 2;
-  return (values) => (values && trailing > 0 ? (g.reshape(values, [-1, ...ones(trailing)]) as typeof values) : values);
+  return (values) =>
+    values && trailing > 0 ? (g.reshape(values, [-1, ...ones(trailing)]) as typeof values) : values;
 }
 
 interface GroupNorm {
@@ -102,7 +107,8 @@ export const normalizationRows = [
       data_format: layout,
     },
     takesImage: always,
-    lower: ({ X, n, k, alpha, beta }, g) => g.op('LRN', [X], { depthRadius: (n - 1) / 2, bias: k, alpha, beta }),
+    lower: ({ X, n, k, alpha, beta }, g) =>
+      g.op('LRN', [X], { depthRadius: (n - 1) / 2, bias: k, alpha, beta }),
   }),
   rows('norm', {
     inputs: { X: 'one' },

@@ -42,7 +42,8 @@ const SAME_IN_CORE = {
   tanh: 'Tanh',
 };
 
-const float = (value: number): ReturnType<ReturnType<typeof attr.float>['default']> => attr.float().default(value);
+const float = (value: number): ReturnType<ReturnType<typeof attr.float>['default']> =>
+  attr.float().default(value);
 
 function whereAbove(g: Builder, x: Operand, bound: number, above: Operand, below: Operand): Operand {
   return g.op('Select', [g.op('Greater', [x, g.scalar(bound)]), above, below]);
@@ -68,7 +69,9 @@ const activations = [
   pointwise('selu', { scale: float(1.050700987), alpha: float(1.673263242) }, (g, x, { scale, alpha }) =>
     times(g, elu(g, x, alpha), scale),
   ),
-  pointwise('gelu', { approximate: flag(false) }, (g, x, { approximate }) => g.op('Gelu', [x], { approximate })),
+  pointwise('gelu', { approximate: flag(false) }, (g, x, { approximate }) =>
+    g.op('Gelu', [x], { approximate }),
+  ),
   pointwise('hard_sigmoid', { slope: float(0.2), offset: float(0.5) }, (g, x, { slope, offset }) =>
     clipped(g, plus(g, times(g, x, slope), offset), 0, 1),
   ),
@@ -78,7 +81,9 @@ const activations = [
   pointwise('swish silu', { beta: float(1) }, (g, x, { beta }) =>
     g.op('Multiply', [x, g.op('Sigmoid', [times(g, x, beta)])]),
   ),
-  pointwise('softplus', { beta: float(1), threshold: float(20) }, (g, x, a) => softplus(g, x, a.beta, a.threshold)),
+  pointwise('softplus', { beta: float(1), threshold: float(20) }, (g, x, a) =>
+    softplus(g, x, a.beta, a.threshold),
+  ),
   pointwise('mish', { threshold: float(20) }, (g, x, { threshold }) =>
     g.op('Multiply', [x, g.op('Tanh', [softplus(g, x, 1, threshold > 0 ? threshold : Infinity)])]),
   ),
@@ -135,7 +140,9 @@ export const pointwiseRows = [
     'dropout',
     {
       dropout_prob: float(0.5),
-      dropout_implementation: attr.oneOf(['downgrade_in_infer', 'upscale_in_train']).default('downgrade_in_infer'),
+      dropout_implementation: attr
+        .oneOf(['downgrade_in_infer', 'upscale_in_train'])
+        .default('downgrade_in_infer'),
     },
     (g, x, a) => (a.dropout_implementation === 'upscale_in_train' ? x : times(g, x, 1 - a.dropout_prob)),
     { inputs: { Seed: 'optional' }, ignored: ['fix_seed', 'seed'] },

@@ -35,7 +35,8 @@ interface Pass {
 
 /** One layer in one direction over `[time, batch, features]`: its outputs, and its last state. */
 function sweep(sequence: Tensor, { cell, weights, biases, initial, backwards, lengths }: Pass): Tensor[] {
-  const project = (x: Tensor, side: number): Tensor => tf.add(tf.matMul(x, weights[side], false, true), biases[side]);
+  const project = (x: Tensor, side: number): Tensor =>
+    tf.add(tf.matMul(x, weights[side], false, true), biases[side]);
   const steps = tf.unstack(project(sequence, 0));
   const outputs: Tensor[] = [];
   let state = initial;
@@ -64,8 +65,14 @@ export const recurrentRows = rows('rnn', {
     checkedShape('Input', Input, 3);
     const directions = is_bidirec ? [false, true] : [false];
     const [passes, parts] = [num_layers * directions.length, mode === 'LSTM' ? 2 : 1];
-    if (WeightList.length !== 4 * passes || PreState.length !== parts || PreState.some((x) => x.shape[0] !== passes)) {
-      throw new Error(`${mode} needs ${4 * passes} weights, and ${parts} states of ${passes} layers and directions`);
+    if (
+      WeightList.length !== 4 * passes ||
+      PreState.length !== parts ||
+      PreState.some((x) => x.shape[0] !== passes)
+    ) {
+      throw new Error(
+        `${mode} needs ${4 * passes} weights, and ${parts} states of ${passes} layers and directions`,
+      );
     }
     const initials = PreState.map((state) => tf.unstack(state));
     const finals: Tensor[][] = [];
@@ -76,7 +83,14 @@ export const recurrentRows = rows('rnn', {
         // All the weights come first, then all the biases.
         const [weights, biases] = [pass, passes + pass].map((at) => WeightList.slice(2 * at, 2 * at + 2));
         const initial = initials.map((states) => states[pass]);
-        const [output, ...final] = sweep(sequence, { cell: CELLS[mode], weights, biases, initial, backwards, lengths });
+        const [output, ...final] = sweep(sequence, {
+          cell: CELLS[mode],
+          weights,
+          biases,
+          initial,
+          backwards,
+          lengths,
+        });
         finals.push(final);
         return output;
       });

@@ -43,7 +43,10 @@ function argExtreme(type: string, op: string): PaddleRow[] {
         const shape = keepdims ? g.shape(X).map(() => 1) : [];
         return g.reshape(g.op(op, [g.reshape(X, [-1])]), shape);
       }
-      const y = g.isChannelsLast(X) && axis === 1 ? g.op(op, [g.toChannelsLast(X)], { axis: 3 }) : g.op(op, [X], { axis });
+      const y =
+        g.isChannelsLast(X) && axis === 1
+          ? g.op(op, [g.toChannelsLast(X)], { axis: 3 })
+          : g.op(op, [X], { axis });
       return keepdims ? g.op('ExpandDims', [y], { dim: axis }) : y;
     },
   });
@@ -51,7 +54,9 @@ function argExtreme(type: string, op: string): PaddleRow[] {
 
 /** The first k values along an axis once it is sorted, and their positions. */
 function sorted(x: Tensor, axis: number, k: number | undefined, descending: boolean): Tensor[] {
-  const swap = [...x.shape.keys()].with(resolveAxis(axis, x.rank), x.rank - 1).with(-1, resolveAxis(axis, x.rank));
+  const swap = [...x.shape.keys()]
+    .with(resolveAxis(axis, x.rank), x.rank - 1)
+    .with(-1, resolveAxis(axis, x.rank));
   const lines = tf.transpose(x, swap);
   const { values, indices } = tf.topk(descending ? lines : tf.neg(lines), k ?? lines.shape[x.rank - 1]);
   return [descending ? values : tf.neg(values), indices].map((y) => tf.transpose(y, swap));

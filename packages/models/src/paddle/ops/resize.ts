@@ -9,7 +9,9 @@ const attrs = {
   out_d: attr.int().default(0),
   out_h: attr.int().default(0),
   out_w: attr.int().default(0),
-  scale: attr.custom<number | number[]>('numbers', (scale) => [scale].flat().every(Number.isFinite)).default([]),
+  scale: attr
+    .custom<number | number[]>('numbers', (scale) => [scale].flat().every(Number.isFinite))
+    .default([]),
   interp_method: attr.oneOf(['nearest', 'linear', 'bilinear', 'trilinear', 'bicubic']).optional(),
   align_corners: flag(true),
   align_mode: attr.oneOf([0, 1]).default(1),
@@ -36,7 +38,11 @@ function axesOf(sizes: readonly number[], resize: Resize, stepsByScale: boolean)
     const scale = scales[i] ?? scales[0] ?? 0;
     const to = given ? given[i] : scale > 0 ? floor(fround(from * scale)) : named[i];
     if (!(to >= 1)) throw new Error(`a new size must be at least 1, but is ${to}`);
-    const step = resize.align_corners ? (from - 1) / (to - 1) : stepsByScale && scale > 0 ? 1 / scale : from / to;
+    const step = resize.align_corners
+      ? (from - 1) / (to - 1)
+      : stepsByScale && scale > 0
+        ? 1 / scale
+        : from / to;
     return { from, to, step: to > 1 ? fround(step) : 0 };
   });
 }
@@ -52,8 +58,11 @@ function tapsAt(position: number, { step }: Axis, method: string, resize: Resize
   const [fromCorner, fromCentre] = [fround(position * step), (position + 0.5) * step - 0.5];
   if (method === 'nearest') return [{ index: floor(fromCorner + (align_corners ? 0.5 : 0)), weight: 1 }];
   const around = (source: number, offsets: number[], weigh: (distance: number) => number): Tap[] =>
-    offsets.map((offset) => floor(source) + offset).map((index) => ({ index, weight: weigh(index - source) }));
-  if (method === 'bicubic') return around(align_corners ? fromCorner : fromCentre, [-1, 0, 1, 2], cubicWeight);
+    offsets
+      .map((offset) => floor(source) + offset)
+      .map((index) => ({ index, weight: weigh(index - source) }));
+  if (method === 'bicubic')
+    return around(align_corners ? fromCorner : fromCentre, [-1, 0, 1, 2], cubicWeight);
   const source = align_corners || align_mode === 1 ? fromCorner : fromCentre;
   return around(source, [0, 1], (distance) => 1 - Math.abs(distance));
 }
@@ -62,13 +71,15 @@ function tapsAt(position: number, { step }: Axis, method: string, resize: Resize
 function resizeInCore(g: Builder, axes: Axis[], method: string, resize: Resize): Operand | undefined {
   const { X, align_corners: alignCorners } = resize;
   const size = axes.map(({ to }) => to);
-  const isEven = ({ from, to, step }: Axis): boolean => to > 1 && (alignCorners || step === fround(from / to));
+  const isEven = ({ from, to, step }: Axis): boolean =>
+    to > 1 && (alignCorners || step === fround(from / to));
   if (axes.length !== 2 || resize.data_layout !== 'NHWC' || !axes.every(isEven)) return undefined;
   if (method === 'bilinear') {
     const halfPixelCenters = !alignCorners && resize.align_mode === 0;
     return g.op('ResizeBilinear', [X], { size, alignCorners, halfPixelCenters });
   }
-  const isExact = method === 'nearest' && !alignCorners && axes.every(({ step }) => Math.log2(step) % 1 === 0);
+  const isExact =
+    method === 'nearest' && !alignCorners && axes.every(({ step }) => Math.log2(step) % 1 === 0);
   return isExact ? g.op('ResizeNearestNeighbor', [X], { size }) : undefined;
 }
 

@@ -74,7 +74,8 @@ export const shapeRows = [
   rows('flatten flatten2', {
     inputs: one,
     attrs: { axis: attr.int().atLeast(0).default(1) },
-    lower: ({ X, axis }, g) => g.reshape(X, [g.shape(X).slice(0, axis), g.shape(X).slice(axis)].map(sizeFromShape)),
+    lower: ({ X, axis }, g) =>
+      g.reshape(X, [g.shape(X).slice(0, axis), g.shape(X).slice(axis)].map(sizeFromShape)),
   }),
   rows('flatten_contiguous_range', {
     inputs: one,
@@ -82,7 +83,10 @@ export const shapeRows = [
     lower({ X, start_axis, stop_axis }, g) {
       const shape = g.shape(X);
       const [start, stop] = [start_axis, stop_axis].map((axis) => resolveAxis(axis, shape.length || 1));
-      return g.reshape(X, shape.toSpliced(start, stop + 1 - start, sizeFromShape(shape.slice(start, stop + 1))));
+      return g.reshape(
+        X,
+        shape.toSpliced(start, stop + 1 - start, sizeFromShape(shape.slice(start, stop + 1))),
+      );
     },
   }),
   rows('expand', {
@@ -114,7 +118,9 @@ export const shapeRows = [
     inputs: { X: 'list' },
     lower({ X }, g) {
       const shape = X.map((x) => sizeFromShape(g.shape(x)));
-      return X.map((x, axis) => g.op('BroadcastTo', [g.reshape(x, ones(X.length).with(axis, -1))], { shape }));
+      return X.map((x, axis) =>
+        g.op('BroadcastTo', [g.reshape(x, ones(X.length).with(axis, -1))], { shape }),
+      );
     },
   }),
 ].flat();

@@ -33,7 +33,9 @@ function sliced(args: Args<typeof sliceInputs, typeof sliceAttrs>, g: Builder): 
   const ends = args.EndsTensor ?? args.EndsTensorList ?? args.ends;
   const steps = args.StridesTensor ?? args.StridesTensorList ?? args.strides;
   if (starts.length !== args.axes.length || ends.length !== args.axes.length) {
-    throw new Error(`starts [${starts}] and ends [${ends}] must have a number for each of the axes [${args.axes}]`);
+    throw new Error(
+      `starts [${starts}] and ends [${ends}] must have a number for each of the axes [${args.axes}]`,
+    );
   }
   const isImage = g.isChannelsLast(args.Input) && args.decrease_axis.length === 0;
   const placeOf = (named: number): number =>
@@ -111,7 +113,7 @@ export const sliceJoinRows = [
     run({ X, ShiftsTensor, shifts, axis }) {
       const roll = (x: tf.Tensor, named: number, i: number): tf.Tensor => {
         const length = x.shape[resolveAxis(named, x.rank)];
-        const moved = ((((ShiftsTensor ?? shifts)[i] % length) + length) % length) || 0;
+        const moved = (((ShiftsTensor ?? shifts)[i] % length) + length) % length || 0;
         return tf.concat(tf.split(x, [length - moved, moved], named).reverse(), named);
       };
       return axis.length > 0 ? axis.reduce(roll, X) : tf.reshape(roll(tf.reshape(X, [-1]), 0, 0), X.shape);
@@ -122,7 +124,8 @@ export const sliceJoinRows = [
     attrs: { axis },
     // It concerns only the gradient.
     ignored: ['overwrite'],
-    lower: ({ X, Index, Axis, axis }, g) => g.op('GatherV2', [X, asVector(g, Index)], { axis: Axis?.[0] ?? axis }),
+    lower: ({ X, Index, Axis, axis }, g) =>
+      g.op('GatherV2', [X, asVector(g, Index)], { axis: Axis?.[0] ?? axis }),
   }),
   rows('index_select', {
     inputs: { X: 'one', Index: 'one' },
@@ -145,11 +148,22 @@ export const sliceJoinRows = [
       is_distributed: attr.oneOf([false]).default(false),
     },
     // These serve training.
-    ignored: ['is_sparse', 'remote_prefetch', 'trainer_id', 'slot', 'height_sections', 'epmap', 'table_names'],
+    ignored: [
+      'is_sparse',
+      'remote_prefetch',
+      'trainer_id',
+      'slot',
+      'height_sections',
+      'epmap',
+      'table_names',
+    ],
     lower({ W, Ids, padding_idx }, g) {
       const found = g.op('GatherV2', [W, Ids]);
       if (padding_idx < 0) return found;
-      const isPadding = g.op('Equal', [g.op('ExpandDims', [Ids], { dim: -1 }), g.scalar(padding_idx, 'int32')]);
+      const isPadding = g.op('Equal', [
+        g.op('ExpandDims', [Ids], { dim: -1 }),
+        g.scalar(padding_idx, 'int32'),
+      ]);
       return g.op('Select', [isPadding, g.scalar(0), found]);
     },
   }),

@@ -38,7 +38,8 @@ interface Region {
 }
 
 /** Classes share `[batch, count, 4]` boxes, or each has its own in `[proposals, classes, 4]`. */
-function regionsOf({ BBoxes: { shape: boxes }, Scores: { shape: scores }, RoisNum }: Detector): Region[] {
+function regionsOf({ BBoxes, Scores, RoisNum }: Detector): Region[] {
+  const [boxes, scores]: number[][] = [BBoxes.shape, Scores.shape];
   if (scores.length === 3 && `${boxes}` === `${[scores[0], scores[2], 4]}`) {
     const [length, classes, count] = scores;
     return Array.from({ length }, (_, image) => ({
@@ -76,7 +77,8 @@ function best(detections: Detection[], count: number): Detection[] {
 function detect(detector: Detector, suppress: Suppress): Detection[][] {
   const regions = regionsOf(detector);
   const [boxes, scores] = [detector.BBoxes, detector.Scores].map((x) => x.dataSync() as Float32Array);
-  const overlap = (a: Detection, b: Detection): number => overlapOf(a.box, b.box, detector.normalized ? 0 : 1);
+  const overlap = (a: Detection, b: Detection): number =>
+    overlapOf(a.box, b.box, detector.normalized ? 0 : 1);
   return regions.map(({ count, classes, scoreAt, boxAt }) => {
     const survivors: Detection[][] = [];
     for (let label = 0; label < classes && count > 0; label++) {
@@ -146,7 +148,8 @@ function multiclassRow(type: string, outputs: string[]): PaddleRow[] {
     run(args) {
       const images = detect(args, greedy(args.nms_threshold, args.nms_eta));
       const byProposal = args.Scores.rank === 2;
-      for (const image of images) image.sort((a, b) => a.label - b.label || (byProposal ? a.index - b.index : 0));
+      for (const image of images)
+        image.sort((a, b) => a.label - b.label || (byProposal ? a.index - b.index : 0));
       // The first version of the op tells so that it found nothing.
       if (outputs.length === 1 && images.flat().length === 0) return tensor([[-1]]);
       return asTensors(images).slice(0, outputs.length);

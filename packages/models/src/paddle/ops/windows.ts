@@ -31,7 +31,11 @@ export function explicitBorder(paddings: readonly number[], algorithm: string): 
 }
 
 /** The border with which the output has the size of the NHWC input over the stride, rounded up. */
-export function sameBorder(shape: readonly number[], window: readonly number[], strides: readonly number[]): Border {
+export function sameBorder(
+  shape: readonly number[],
+  window: readonly number[],
+  strides: readonly number[],
+): Border {
   return strides.map((stride, i) => {
     const size = shape[i + 1];
     const total = Math.max((Math.ceil(size / stride) - 1) * stride + window[i] - size, 0);
