@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { ModelTensorInfo } from '@isotensor/models';
-import { readPhoto } from '../demo/photo-file';
+import { readPhoto } from '@isotensor/cli/internal';
 
 /** A tensor that belongs to neither library. */
 export interface PlainTensor {
