@@ -1,7 +1,7 @@
 import type { DataId } from '@isotensor/core';
 import type { DeviceDataType } from '@isotensor/core/backend';
 import type { KernelSource } from '@isotensor/kernels';
-import { GpuBackend, type Words } from '@isotensor/kernels/gpu';
+import { GpuBackend, type GpuBuffer, type Words } from '@isotensor/kernels/gpu';
 import { closeContext } from './context';
 import { Gpu } from './gl/gpu';
 import type { Texture } from './gl/textures';
@@ -9,6 +9,7 @@ import { type GL, type Traits, traitsOf } from './gl/traits';
 import { download, downloadSync, fence, finishSync, upload } from './gl/transfers';
 import { schedulesOf } from './schedules';
 import { Repacked } from './schedules/repack';
+import { MANY_READS } from './texels/long-loops';
 import { lower } from './texels/lower';
 import { texelsFor } from './texels/source';
 
@@ -23,7 +24,10 @@ export class WebGlBackend extends GpuBackend<Texture> {
   readonly schedules = schedulesOf(this);
   protected readonly name = 'webgl';
   protected readonly maxSize: number;
-  private readonly onContextLost = (): void => this.lose(CONTEXT_LOST);
+  private readonly onContextLost = (): void => {
+    this.lose(CONTEXT_LOST);
+    this.gpu.dispose();
+  };
 
   constructor(
     private readonly gl: GL,
@@ -54,8 +58,15 @@ export class WebGlBackend extends GpuBackend<Texture> {
   ): DataId {
     if (size === 0) return this.allocate(0, dtype);
     const inputs = buffers.map((buffer) => this.memoryOf(buffer));
+    const { cutsLoops, fewElements } = this.gpu.traits;
+    const circumstances = {
+      isSmall: size < fewElements,
+      mayRunOutOfTurns:
+        cutsLoops && buffers.some((buffer) => (buffer as GpuBuffer<Texture>).size >= MANY_READS * size),
+    };
+    const [form, numbers] = lower(source, args, circumstances);
     return this.filled(size, dtype, (target) =>
-      this.gpu.draw(lower(source, size, args), target, texelsFor(size), inputs, args),
+      this.gpu.draw(form, target, texelsFor(size), inputs, numbers),
     );
   }
 

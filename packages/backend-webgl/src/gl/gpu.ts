@@ -70,6 +70,7 @@ export class Gpu {
   }
 
   dispose(): void {
+    if (this.isDisposed) return;
     this.queue.flush();
     this.isDisposed = true;
     this.textures.dispose();
@@ -80,9 +81,9 @@ export class Gpu {
   private compile(source: TexelSource): { shader: Shader; program: Program } {
     const known = this.compiled.get(source);
     if (known && !known.program.isEvicted) return known;
-    const { isSoftware, maxBuffers, maxWords } = this.traits;
+    const { isSoftware, cutsLoops, maxBuffers, maxWords } = this.traits;
     // A processor that plays a GPU divides as IEEE 754 asks.
-    const shader = known?.shader ?? emitShader(source, { dividesExactly: isSoftware });
+    const shader = known?.shader ?? emitShader(source, { dividesExactly: isSoftware, cutsLoops });
     const { buffers, args } = shader;
     if (buffers.length > maxBuffers)
       fail(

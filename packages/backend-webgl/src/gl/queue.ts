@@ -3,11 +3,15 @@ import type { Program } from './programs';
 import type { State } from './state';
 
 /** A program that never lets its event loop turn must not pile commands up for ever. */
-const MAX_WAITING = 1 << 14;
+const [MAX_WAITING, MAX_WAITING_BYTES] = [2 ** 14, 2 ** 27];
+
+/** After so many commands, those that can run do, so that the GPU need not wait for the end of a long task. */
+const BATCH = 64;
 
 interface Command {
   readonly run: () => void;
   readonly program: Program | undefined;
+  readonly bytes: number;
 }
 
 /**
@@ -19,6 +23,7 @@ export class Queue {
   /** How many commands there have been. */
   numPushed = 0;
   private waiting: Command[] = [];
+  private waitingBytes = 0;
   private isWatching = false;
 
   constructor(private readonly state: State) {}
@@ -28,13 +33,15 @@ export class Queue {
     return count <= this.numPushed - this.waiting.length;
   }
 
-  /** `run` must not throw. */
-  push(run: () => void, program?: Program): void {
+  /** `run` must not throw. `bytes` is the size of the data that it holds on to. */
+  push(run: () => void, program?: Program, bytes = 0): void {
     this.numPushed++;
     if (this.waiting.length === 0 && !this.state.isShared && (program?.isReady ?? true)) return run();
-    this.waiting.push({ run, program });
-    if (this.waiting.length >= MAX_WAITING) this.flush();
-    else if (!this.isWatching) void this.watch();
+    this.waiting.push({ run, program, bytes });
+    this.waitingBytes += bytes;
+    if (this.waiting.length >= MAX_WAITING || this.waitingBytes >= MAX_WAITING_BYTES) this.flush();
+    else if (this.waiting.length % BATCH === 0) this.runReady();
+    if (!this.isWatching) void this.watch();
   }
 
   /** Runs all that waits, even if that blocks. */
@@ -42,9 +49,15 @@ export class Queue {
     this.run(this.waiting.length);
   }
 
+  private runReady(): void {
+    const blocked = this.waiting.findIndex(({ program }) => program && !program.isReady);
+    this.run(blocked < 0 ? this.waiting.length : blocked);
+  }
+
   private run(count: number): void {
     if (count === 0) return;
     const commands = this.waiting.splice(0, count);
+    for (const { bytes } of commands) this.waitingBytes -= bytes;
     this.state.during(() => {
       for (const { run } of commands) run();
     });
@@ -54,9 +67,8 @@ export class Queue {
     this.isWatching = true;
     await undefined;
     for (let round = 0; this.waiting.length > 0; round++) {
-      const blocked = this.waiting.findIndex(({ program }) => program && !program.isReady);
-      this.run(blocked < 0 ? this.waiting.length : blocked);
-      if (blocked >= 0) await pause(round);
+      this.runReady();
+      if (this.waiting.length > 0) await pause(round);
     }
     this.isWatching = false;
   }

@@ -80,7 +80,8 @@ export class State {
       for (const [setting, value] of this.assumptions) this.set(setting, value);
       return work();
     } finally {
-      for (const [setting, value] of undo.reverse()) this.set(setting, value);
+      // A lost context has no state, and has answered with nulls.
+      if (!this.gl.isContextLost()) for (const [setting, value] of undo.reverse()) this.set(setting, value);
       this.undo = undefined;
     }
   }

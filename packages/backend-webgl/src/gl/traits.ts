@@ -9,14 +9,13 @@ export interface Traits {
   readonly maxSide: number;
   readonly maxBuffers: number;
   readonly maxWords: number;
-  /** How many turns a fragment may take in all its loops together. */
-  readonly maxTurns: number;
+  /** Mesa's software renderer ends a fragment's loops, without a word, after 65,535 turns in all. */
+  readonly cutsLoops: boolean;
+  /** With fewer elements a draw costs the same in any form, and the shader that is quickest to compile wins. */
+  readonly fewElements: number;
 }
 
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
-
-/** Mesa's software renderer ends a shader's loops, without a word, after this many turns. */
-const LLVMPIPE_TURNS = 65535;
 
 function rendererOf(gl: GL, isHeadless: boolean): string {
   // headless-gl answers the number with a fixed name, and passes the same in a string on to the driver.
@@ -36,6 +35,7 @@ export function traitsOf(gl: GL): Traits {
     maxSide: 2 ** Math.floor(Math.log2(side)),
     maxBuffers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
     maxWords: 4 * gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_VECTORS),
-    maxTurns: /llvmpipe|lavapipe/i.test(renderer) ? LLVMPIPE_TURNS : Infinity,
+    cutsLoops: /llvmpipe|lavapipe/i.test(renderer),
+    fewElements: 1024,
   };
 }

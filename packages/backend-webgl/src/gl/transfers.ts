@@ -31,7 +31,7 @@ export function upload(gpu: Gpu, texture: Texture, words: Words): void {
   // It may overtake the waiting commands unless one of them uses the texture, and then needs no copy.
   if (queue.hasRun(texture.lastUse)) return state.during(() => writeRows(gpu, texture, bitsOf(words)));
   const copy = bitsOf(words).slice();
-  queue.push(() => writeRows(gpu, texture, copy));
+  queue.push(() => writeRows(gpu, texture, copy), undefined, copy.byteLength);
   texture.lastUse = queue.numPushed;
 }
 

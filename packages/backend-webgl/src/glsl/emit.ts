@@ -1,4 +1,4 @@
-import type { Block, Register, Statement, Value } from '@isotensor/kernels';
+import type { Block, Loop, Register, Statement, Value } from '@isotensor/kernels';
 import { pruned } from '@isotensor/kernels/gpu';
 import type { TexelSource } from '../texels/source';
 import { bitsOf, hex } from './comparisons';
@@ -45,13 +45,14 @@ class Writer {
   readonly samplers = new Map<number, string>();
   readonly args: number[] = [];
   readonly constants = new Map<number, string>();
-  hasLoop = false;
+  loops = 0;
   private readonly names = new Map<Value | Register, string>();
   private count = 0;
 
   constructor(
     private readonly name: string,
     private readonly dialect: Dialect,
+    private readonly copies: number,
   ) {}
 
   block({ statements }: Block): string {
@@ -88,11 +89,18 @@ class Writer {
       const first = `if (${this.nameOf(condition)}) {\n${this.block(body)}}`;
       return otherwise ? `${first} else {\n${this.block(otherwise)}}\n` : `${first}\n`;
     }
-    this.hasLoop = true;
-    const { counter, start, end, step, body } = statement;
-    const i = `i${this.count}`;
-    const head = `for (int ${i} = int(${this.nameOf(start)}); ${i} < int(${this.nameOf(end)}); ${i} += ${step})`;
-    return `${head} {\n${this.declare(counter)} = uint(${i});\n${this.block(body)}}\n`;
+    return this.loop(statement);
+  }
+
+  private loop({ counter, start, end, step, body }: Loop): string {
+    const number = this.loops++;
+    const i = `i${number}`;
+    const goesOn = `${i} < int(${this.nameOf(end)})`;
+    let turn = `${this.declare(counter)} = uint(${i});\n${this.block(body)}${i} += ${step};\n`;
+    const isInnermost = this.loops === number + 1;
+    if (isInnermost && this.copies > 1) turn = `if (${goesOn}) {\n${turn}}\n`.repeat(this.copies);
+    const check = this.dialect.cutsLoops ? `wasCut = wasCut || ${goesOn};\n` : '';
+    return `int ${i} = int(${this.nameOf(start)});\nwhile (${goesOn}) {\n${turn}}\n${check}`;
   }
 
   private value(value: Value): string {
@@ -131,18 +139,21 @@ class Writer {
 
 /** A compiler would take `x * 0` for 0 and `x + 0` for `x`, and may take infinity and NaN for anything. */
 function constantCode(bits: number): string {
-  const isSpecial = bits << 1 === 0 || (bits & 0x7f800000) === 0x7f800000;
+  const isSpecial = [0, 0xff].includes((bits >> 23) & 0xff);
   return isSpecial ? opaque(hex(bits)) : hex(bits);
 }
 
-export function emitShader({ name, body, results, writesFloats }: TexelSource, dialect: Dialect): Shader {
-  const writer = new Writer(name, dialect);
+export function emitShader(source: TexelSource, dialect: Dialect): Shader {
+  const { name, body, results, writesFloats, copies = 1 } = source;
+  const writer = new Writer(name, dialect, copies);
   const code = writer.block(pruned(body, (value) => results.includes(value)));
+  const mayBeCut = dialect.cutsLoops && writer.loops > 0;
   const stores = results.map((result, i) => {
-    const bits = `uvec4(${writer.nameOf(result)})`;
+    // What a loop that was cut short leaves must not pass for a number. These bits are a NaN.
+    const bits = `${mayBeCut ? 'wasCut ? uvec4(0xffffffffu) : ' : ''}uvec4(${writer.nameOf(result)})`;
     return `target${i} = ${writesFloats ? `F(${bits})` : bits};`;
   });
-  const { samplers, args, constants, hasLoop } = writer;
+  const { samplers, args, constants, loops } = writer;
   const firstArg = HEADER_WORDS + samplers.size;
   const lines = [
     '#version 300 es',
@@ -158,7 +169,11 @@ export function emitShader({ name, body, results, writesFloats }: TexelSource, d
     `uint zero = ${word(0)};`,
     `uint fragment = (uint(int(gl_FragCoord.y)) << ${word(2)}) + uint(int(gl_FragCoord.x));`,
     // The last row has fragments to spare. What they compute is harmless, unless it is the length of a loop.
-    hasLoop ? `fragment = min(fragment, ${word(1)} - 1u);` : '',
+    // llvmpipe compiles a shader twice unless it may discard.
+    dialect.cutsLoops || loops > 0
+      ? `if (fragment >= ${word(1)}) ${dialect.cutsLoops ? 'discard' : 'return'};`
+      : '',
+    mayBeCut ? 'bool wasCut = false;' : '',
     ...[...samplers.keys()].map(
       (_, unit) =>
         `uint shift${unit} = ${word(HEADER_WORDS + unit)}, mask${unit} = (1u << shift${unit}) - 1u;`,

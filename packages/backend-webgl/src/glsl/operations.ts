@@ -11,6 +11,8 @@ export type Rule = (operands: string[], value: Value, dialect: Dialect) => strin
 export interface Dialect {
   /** Whether the device's own division is correctly rounded. */
   readonly dividesExactly: boolean;
+  /** Whether the device may end a loop before its time. */
+  readonly cutsLoops: boolean;
 }
 
 /** By the type of the first operand. */
@@ -24,12 +26,12 @@ const byType =
 /** No compiler knows that the uniform `zero` is 0, so none can see through this. */
 export const opaque = (a: string): string => `(${a} ^ zero)`;
 
-/** A compiler would take `x - x` for 0 and `x / x` for 1. */
-const second = ([a, b]: string[]): string => (a === b ? opaque(b) : b);
+/** A compiler that finds the operands to be the same would take `x - x` for 0 and `x / x` for 1. */
+const CANCELLING = ['-', '/'];
 
 const arithmetic = (sign: string): Rule =>
   byType({
-    float32: (operands) => `U(F(${operands[0]}) ${sign} F(${second(operands)}))`,
+    float32: ([a, b]) => `U(F(${a}) ${sign} F(${CANCELLING.includes(sign) ? opaque(b) : b}))`,
     otherwise: ([a, b]) => `${a} ${sign} ${b}`,
   });
 

@@ -1,6 +1,5 @@
 // Any portable kernel, one element after the other. Its code is there once, so it is the quickest to compile.
 import {
-  constant,
   emit,
   type Int,
   int,
@@ -10,10 +9,11 @@ import {
   loop,
   type ScalarType,
   select,
+  uint,
   type Value,
 } from '@isotensor/kernels';
 import { replay } from '@isotensor/kernels/gpu';
-import { coordinatesOf, following, ramp, Texels, type TexelSource, traceTexels } from './source';
+import { coordinatesOf, following, fromBits, ramp, Texels, type TexelSource, traceTexels } from './source';
 
 /** The sizes of a portable kernel's grid. */
 export function gridOf({ rank }: KernelSource): Int[] {
@@ -30,7 +30,7 @@ export function texelByElement<T extends ScalarType>(
   const [first, innerSizes] = [fragment.shl(2), grid.slice(1)];
   const size = grid.reduce((product, factor) => product.mul(factor));
   const place = coordinatesOf(first, innerSizes).map((coordinate) => local(coordinate));
-  const texel = new Local(constant(type, 0), true);
+  const texel = new Local(fromBits(uint(0), type), true);
   loop(size.sub(first).min(4), (lane) => {
     const at = place.map((coordinate) => coordinate.get());
     texel.set(select(ramp(int(0)).eq(lane), elementAt(at), texel.get()));

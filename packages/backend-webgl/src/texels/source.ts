@@ -28,6 +28,8 @@ export interface TexelSource {
   readonly results: readonly Value[];
   /** Whether the target is a float texture for the app, and not one of ours. */
   readonly writesFloats?: boolean;
+  /** How many steps each turn of an innermost loop takes. */
+  readonly copies?: number;
 }
 
 function instruction<T extends ScalarType>(
@@ -62,6 +64,10 @@ export const ramp = (first: Int): Int => instruction('webgl.ramp', 'int32', [fir
 
 export const any = (lanes: Bool): Bool => instruction('webgl.any', 'bool', [lanes], false);
 
+export function fromBits<T extends ScalarType>(bits: Value<'uint32'>, type: T): Value<T> {
+  return (type === 'bool' ? bits.to('bool') : bits.bitsAs(type as 'int32')) as Value as Value<T>;
+}
+
 /** A texture that a kernel reads. WebGL makes a read outside of it harmless, but of no fixed value. */
 export class Texels<T extends ScalarType = ScalarType> {
   constructor(
@@ -70,12 +76,12 @@ export class Texels<T extends ScalarType = ScalarType> {
   ) {}
 
   texel(index: Int): Value<T> {
-    return this.typed(instruction('webgl.fetch', 'uint32', [index], true, this.buffer));
+    return fromBits(instruction('webgl.fetch', 'uint32', [index], true, this.buffer), this.type);
   }
 
   /** A texel of a texture that has several layers. */
   texelOfLayer(index: Int, layer: Int): Value<T> {
-    return this.typed(instruction('webgl.fetchLayer', 'uint32', [index, layer], true, this.buffer));
+    return fromBits(instruction('webgl.fetchLayer', 'uint32', [index, layer], true, this.buffer), this.type);
   }
 
   /** A texel of the app's float texture, or of a picture. */
@@ -85,16 +91,12 @@ export class Texels<T extends ScalarType = ScalarType> {
 
   element(index: Int): Value<T> {
     const texel = instruction('webgl.fetch', 'uint32', [index.shr(2)], true, this.buffer);
-    return this.typed(pick(texel, index.and(3)));
+    return fromBits(pick(texel, index.and(3)), this.type);
   }
 
   /** The elements at four indices. */
   gather(indices: Int): Value<T> {
     return pack(LANES.map((lane) => this.element(laneOf(indices, lane))));
-  }
-
-  private typed(bits: Value<'uint32'>): Value<T> {
-    return (this.type === 'bool' ? bits.to('bool') : bits.bitsAs(this.type as 'int32')) as Value as Value<T>;
   }
 }
 

@@ -9,6 +9,7 @@ import {
   slide,
   slideDilation,
   type Sliding,
+  type SlidingAxis,
   WindowArgMax,
 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
@@ -27,7 +28,7 @@ import {
 import { isNaN } from '../../math';
 import { param, portable } from '../../portable';
 import { scheduled } from '../../schedules';
-import { axesOf, channelsLast, gridOf, inLayout, toWindow } from './layout';
+import { axesOf, channelsLast, floats, gridOf, inLayout, toWindow } from './layout';
 import { type Axis, axesParam, elements, forEach, partsOf, sumOver, windows } from './walk';
 
 function lowest(type: Value['type']): Value {
@@ -125,9 +126,25 @@ const sumShares = portable(
 
 const POOLS = { max: largest, avg: mean };
 
-const solvePool2d = scheduled('pool2d', ({ x, window, kind }, output) =>
-  POOLS[kind](output, { x, filter: undefined, axes: axesOf(window) }, gridOf(window)),
-);
+/** A larger window is pooled along its rows and then down, since GPUs cut long loops short. */
+const MAX_TAPS = 4096;
+
+const solvePool2d = scheduled('pool2d', ({ x, window, kind }, output) => {
+  const [down, across] = axesOf(window);
+  const pass = (source: Tensor, axes: SlidingAxis[], result: TensorSpec): Tensor =>
+    POOLS[kind](result, { x: source, filter: undefined, axes }, gridOf(window).with(1, axes[0].output));
+  if (down.taps * across.taps <= MAX_TAPS) return pass(x, [down, across], output);
+  const still = (size: number): SlidingAxis => ({
+    input: size,
+    output: size,
+    taps: 1,
+    stride: 1,
+    dilation: 1,
+    padding: 0,
+  });
+  const rows = pass(x, [still(down.input), across], floats(...gridOf(window).with(1, down.input)));
+  return pass(rows, [down, still(across.output)], output);
+});
 
 function pool(x: Tensor, kind: 'max' | 'avg', sliding: Sliding, output: TensorSpec): Tensor {
   return sliding.axes.length === 2 && x.dtype === 'float32'

@@ -1,0 +1,30 @@
+import * as tf from '@isotensor/core';
+import { canRun } from '../../../tools/test/software-gpus';
+import { firstDifference, valuesOn } from '../../kernels/test/language/devices';
+import { testOperations, testRandomPrograms } from '../../kernels/test/language/shaders';
+import { LIKE_HARDWARE, registerDevice } from './devices';
+
+(canRun('webgl') ? describe : describe.skip)('GLSL', () => {
+  beforeAll(() => registerDevice('hardware', LIKE_HARDWARE));
+  afterAll(() => tf.removeBackend('hardware'));
+
+  testOperations('hardware');
+  testRandomPrograms('hardware', 24);
+
+  test('our division is correctly rounded, so that a whole quotient is whole', () => {
+    const scrambled = (seed) => {
+      const bits = Int32Array.from({ length: 1 << 16 }, (_, i) => Math.imul(i + seed, 0x9e3779b1) ^ (i << 7));
+      return new Float32Array(bits.buffer);
+    };
+    const flushed = (x) => (Math.abs(x) < 2 ** -126 ? 0 * x : x);
+    const [a, b] = [scrambled(1), scrambled(1 << 20).reverse()];
+    for (let i = 0; i < 4096; i++) [a[i], b[i]] = [((i % 64) + 1) * ((i >> 6) + 1), (i % 64) + 1];
+    const expected = Array.from(a, (x, i) => flushed(Math.fround(flushed(x) / flushed(b[i]))));
+    expect(
+      firstDifference(
+        valuesOn('hardware', () => tf.div(a, b)),
+        expected,
+      ),
+    ).toBeUndefined();
+  });
+});
