@@ -22,6 +22,11 @@ function reduce(x: Float, bias: number): { r: Float; bits: Int } {
   return { r: minusMultiple(x, n, [LN2_HIGH, LN2_LOW]), bits };
 }
 
+/** `e^r - 1`. Adding `r` last makes it about as good whether or not the device fuses `mulAdd`. */
+function fractionOf(r: Float, tail: readonly number[]): Float {
+  return polynomial(r, tail).mulAdd(r.mul(r), r).rounded();
+}
+
 /** `x · 2^n`, from `n` plus twice the bias. Two factors reach subnormals and infinity with one rounding. */
 export function scaleWidely(x: Float, bits: Int): Float {
   const half = bits.shr(1);
@@ -34,7 +39,7 @@ export function scaleWidely(x: Float, bits: Int): Float {
 /** `e^x · 2^shift`, for x from -170 to 170. */
 function shiftedExp(x: Float, shift: number): Float {
   const { r, bits } = reduce(x, 2 * EXPONENT_BIAS + shift);
-  return scaleWidely(polynomial(r, [1, 1, ...EXP_TAIL]), bits);
+  return scaleWidely(fractionOf(r, EXP_TAIL).add(1).rounded(), bits);
 }
 
 /** Within 1.5 ULP. */
@@ -53,7 +58,7 @@ export function expm1(x: Float): Float {
   // Half of the scale is still finite where the result just is.
   const { r, bits } = reduce(x.clamp(-20, 89), EXPONENT_BIAS - 1);
   const half = powerOfTwo(bits);
-  const fraction = polynomial(r, EXPM1_TAIL).mulAdd(r.mul(r), r).rounded();
+  const fraction = fractionOf(r, EXPM1_TAIL);
   return unlessTiny(x, fraction.mulAdd(half, half.sub(0.5).rounded()).rounded().mul(2));
 }
 
