@@ -37,6 +37,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   private readonly modules: Modules;
   private readonly launcher: Launcher;
   private readonly fastPaths: FastPaths;
+  /** Empty until the backend has started, during which memory may run out too. */
   private readonly caches: { trim(): void }[] = [];
   private readonly onExit = (): void => this.dispose();
 
@@ -100,7 +101,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   }
 
   dispose(): void {
-    if (!this.caches.splice(0).length) return;
+    if (this.context.isDisposed) return;
     process.off('exit', this.onExit);
     running.device = undefined;
     try {
@@ -120,6 +121,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   }
 
   protected upload({ address }: DeviceBlock, words: Words): void {
+    this.context.checkOpen();
     this.uploads.copy(address, words);
   }
 
@@ -137,6 +139,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     blocks: readonly DeviceBlock[],
     args: readonly number[],
   ): void {
+    this.context.checkOpen();
     this.launcher.launch(this.modules.kernelOf(source), groups, source.threads, blocks, args);
   }
 }

@@ -121,6 +121,16 @@ describeOnStandIn('the caches', () => {
   });
 });
 
+describeOnStandIn('a backend that was disposed of by hand', () => {
+  test('refuses to touch what it has freed', () => {
+    const machine = start();
+    tf.tidy(() => tf.neg(noise(2000)).dataSync());
+    tf.backend().dispose();
+    expect(() => tf.tensor(noise(2000))).toThrow(/has been disposed of/);
+    expect([machine.usage(), machine.reports]).toEqual([NOTHING, []]);
+  });
+});
+
 describeOnStandIn('other code on the thread', () => {
   test('may change the current context between ops', () => {
     const driver = start().openDriver();

@@ -26,6 +26,7 @@ export class Context {
   private readonly made = new Map<Pointer, Destroy>();
   private readonly answer: PointerOut = new BigUint64Array(1);
   private isBroken = false;
+  isDisposed = false;
 
   constructor(
     readonly driver: Driver,
@@ -46,8 +47,14 @@ export class Context {
 
   /** The driver, with this context current. Other code on this thread may have changed that since the last call. */
   enter(): Driver {
+    this.checkOpen();
     this.check('cuCtxSetCurrent', this.driver.cuCtxSetCurrent(this.handle));
     return this.driver;
+  }
+
+  /** Pinned memory is freed with the context, so this comes before any write to it. */
+  checkOpen(): void {
+    if (this.isDisposed) fail("the backend 'cuda' has been disposed of.");
   }
 
   check(call: string, result: Result): void {
@@ -116,6 +123,7 @@ export class Context {
       this.settle();
       for (const made of [...this.made.keys()].reverse()) this.destroyNow(made);
     } finally {
+      this.isDisposed = true;
       this.made.clear();
       this.checkCleanUp(
         'cuDevicePrimaryCtxRelease',

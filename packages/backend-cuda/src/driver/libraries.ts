@@ -1,6 +1,7 @@
 // Opens NVIDIA's libraries. Nothing is loaded, koffi included, before the backend starts.
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import type * as Koffi from 'koffi';
 import { type Binding, BLAS_BINDINGS, DRIVER_BINDINGS } from './bindings';
 import type { Blas, Driver, Libraries } from './driver';
@@ -11,6 +12,8 @@ type Library = ReturnType<typeof Koffi.load>;
 
 /** koffi calls C on a stack of its own. The driver's compiler runs there, and expects that of a main thread. */
 const STACK_BYTES = 8 * 2 ** 20;
+
+const RTLD_LAZY = 1;
 
 const load = (name: string): unknown => createRequire(__filename)(name);
 const firstLine = (error: unknown): string => String((error as Error).message).split('\n')[0];
@@ -33,12 +36,21 @@ function loadKoffi(): typeof Koffi {
   return koffi;
 }
 
+/** koffi unloads what a worker thread loaded when that ends, and a driver has threads of its own that run on. */
+function keepLoaded(koffi: typeof Koffi, path: string): void {
+  if (process.platform === 'win32')
+    koffi.load('kernel32.dll').func('LoadLibraryW', 'void *', ['str16'])(path);
+  else koffi.load('libdl.so.2').func('dlopen', 'void *', ['str', 'int'])(path, RTLD_LAZY);
+}
+
 /** The first library that loads, or else why the first did not. */
 function loadFirst(koffi: typeof Koffi, paths: readonly string[]): Library | string {
   let reason = '';
   for (const path of paths) {
     try {
-      return koffi.load(path);
+      const library = koffi.load(path);
+      if (!isMainThread) keepLoaded(koffi, path);
+      return library;
     } catch (error) {
       reason ||= firstLine(error);
     }
@@ -55,7 +67,7 @@ function bind(library: Library, bindings: Record<string, Binding>): object {
   );
 }
 
-/** They stay open: unloading a driver that has started threads is not safe. */
+/** Each is opened once, and stays open. */
 class NvidiaLibraries implements Libraries {
   private driver: Driver | undefined;
   private blas: Blas | undefined;

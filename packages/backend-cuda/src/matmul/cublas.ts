@@ -86,6 +86,7 @@ export class Cublas {
   ): boolean {
     const { blas, handle, context } = this;
     if (tf32 !== this.usesTf32) {
+      context.enter();
       const mode = tf32 ? CONSTANTS.CUBLAS_TF32_TENSOR_OP_MATH : CONSTANTS.CUBLAS_DEFAULT_MATH;
       this.check('cublasSetMathMode', blas.cublasSetMathMode(handle, mode));
       this.usesTf32 = tf32;

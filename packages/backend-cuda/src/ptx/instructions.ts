@@ -40,8 +40,9 @@ function asWord(to: Translation, value: Value): Operand {
 function store(opcode: string, addressOf: typeof globalAddress): Rule {
   return (to, { immediate, args: [index, value] }) => {
     const address = addressOf(to, immediate as number, index);
-    if (value.vector) to.perform(`${opcode}.v4.b32`, address, vector(to.quad(value)));
-    else to.perform(`${opcode}.b32`, address, asWord(to, value));
+    return value.vector
+      ? to.perform(`${opcode}.v4.b32`, address, vector(to.quad(value)))
+      : to.perform(`${opcode}.b32`, address, asWord(to, value));
   };
 }
 

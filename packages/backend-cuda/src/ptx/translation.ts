@@ -17,7 +17,7 @@ export const SUFFIX = { float32: 'f32', int32: 's32', uint32: 'u32', bool: 'pred
 export const kindOf = (type: ScalarType): RegisterKind => (type === 'bool' ? 'pred' : 'b32');
 
 /** A rule gives the register of its result, four for a quad, or nothing. */
-export type Rule = (to: Translation, value: Value) => Operand | Operand[] | void;
+export type Rule = (to: Translation, value: Value) => Operand | Operand[] | undefined;
 
 const FLOAT = new Float32Array(1);
 const FLOAT_BITS = new Uint32Array(FLOAT.buffer);

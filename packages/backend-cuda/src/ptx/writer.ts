@@ -49,7 +49,7 @@ export class Writer {
   }
 
   /** An instruction that is always kept. */
-  perform(opcode: string, ...operands: (Operand | number)[]): void {
+  perform(opcode: string, ...operands: (Operand | number)[]): undefined {
     this.lines.push({ text: `  ${opcode} ${operands.join(', ')};` });
   }
 

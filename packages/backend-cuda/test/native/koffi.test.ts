@@ -28,16 +28,7 @@ function run(scene, libraries, variables = {}) {
 function compile(source, libraries, name, ...options) {
   mkdirSync(path.join(folder, libraries), { recursive: true });
   const output = ['-o', path.join(folder, libraries, name), path.join(__dirname, source)];
-  execFileSync('cc', [
-    '-shared',
-    '-fPIC',
-    '-Wall',
-    '-Werror',
-    '-Wl,-z,nodelete',
-    ...includes(files),
-    ...options,
-    ...output,
-  ]);
+  execFileSync('cc', ['-shared', '-fPIC', '-Wall', '-Werror', ...includes(files), ...options, ...output]);
 }
 
 const hasNoDriver = process.platform === 'linux' && !['/proc/driver/nvidia', '/dev/dxg'].some(existsSync);
@@ -101,11 +92,8 @@ const hasNoDriver = process.platform === 'linux' && !['/proc/driver/nvidia', '/d
   });
 
   test('worker threads share the GPU, and free what they held when they end', () => {
-    expect(run('workers', 'ours', { REPORT_LEAKS: '1' })).toEqual([
-      [1, 'cuda'],
-      [1, 'cuda'],
-      1999,
-      { holders: 0, objects: 0 },
-    ]);
+    // The library reports when it is unloaded, which must not happen with the first worker's end.
+    const lines = run('workers', 'ours', { REPORT_LEAKS: '1' });
+    expect(lines).toEqual([...Array(3).fill([1, 'cuda']), 1999, { holders: 0, objects: 0 }]);
   });
 });

@@ -80,9 +80,10 @@ const SCENES = {
 
   async workers() {
     if (isMainThread) {
-      const before = counting(2000);
       const run = () =>
         new Promise((resolve) => new Worker(__filename, { argv: ['workers'] }).on('exit', resolve));
+      await run();
+      const before = counting(2000);
       await Promise.all([run(), run()]);
       print(before.dataSync()[1999]);
       tf.removeBackend('cuda');
