@@ -1,4 +1,4 @@
-// Follows the pages on extending Isotensor as a reader would, in a project of their own.
+// Follows the pages on extending Isotensor and on models as a reader would, in a project of their own.
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,6 +13,7 @@ beforeEach(() => {
   mkdirSync(path.join(project, 'node_modules/.bin'), { recursive: true });
   for (const [target, link] of [
     ['node_modules/@isotensor', 'node_modules/@isotensor'],
+    ['node_modules/@vladmandic', 'node_modules/@vladmandic'],
     ['conformance/bin/isotensor-conformance.mjs', 'node_modules/.bin/isotensor-conformance'],
   ]) {
     symlinkSync(path.join(root, target), path.join(project, link));
@@ -23,8 +24,8 @@ beforeEach(() => {
 
 afterEach(() => rmSync(project, { recursive: true }));
 
-function blocksOf(page) {
-  const text = readFileSync(path.join(root, 'docs', page), 'utf8');
+function blocksOf(page, until?) {
+  const [text] = readFileSync(path.join(root, 'docs', page), 'utf8').split(until);
   return [...text.matchAll(/^```(\w*)\n(.*?)^```/gms)].map(([, language, code]) => ({ language, code }));
 }
 
@@ -37,8 +38,11 @@ function withAssertions(code) {
   return `import assert from 'node:assert/strict'; import { test_util as helpers } from '@isotensor/core';\n${checked}`;
 }
 
-test('the blocks of extending.md run as one program, and print what they say', () => {
-  const blocks = blocksOf('extending.md');
+test.each([
+  ['extending.md', undefined],
+  ['models.md', '## Broken files'],
+])('the blocks of %s run as one program, and print what they say', (page, until) => {
+  const blocks = blocksOf(page, until);
   expect(new Set(blocks.map(({ language }) => language))).toEqual(new Set(['ts']));
   const program = withAssertions(blocks.map(({ code }) => code).join('\n'));
   writeFileSync(path.join(project, 'page.mjs'), transformSync(program, { loader: 'ts' }).code);

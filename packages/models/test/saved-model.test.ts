@@ -29,7 +29,7 @@ async function resultOf(files, inputs, options?) {
   return runOn(model, inputs).finally(() => model.dispose());
 }
 
-const without = ({ ...files }, name) => (delete files[name], files);
+const without = (files, name) => Object.fromEntries(Object.entries(files).filter(([key]) => key !== name));
 const filesOf = (...graphs) => ({
   'saved_model.pb': binary('SavedModel', savedModel(...graphs)),
   ...checkpoint(),
