@@ -63,7 +63,7 @@ export function emitWgsl(source: WorkgroupSource): string {
 
   /** A browser counts the turns of a loop, to end it by force, unless it is seen to step by one. */
   function loop({ counter, start, end, step, body }: Loop): void {
-    const [first, last, turn] = [nameOf(start), nameOf(end), `i${count++}`];
+    const [first, last, turn] = [nameOf(start), nameOf(end), `t${count++}`];
     const turns = `select(0, ((${last} - ${first} - 1) / ${step}) + 1, ${first} < ${last})`;
     const [from, to] = step === 1 ? [first, last] : ['0', name(turns)];
     block(`for (var ${turn} = ${from}; ${turn} < ${to}; ${turn}++)`, body, () =>

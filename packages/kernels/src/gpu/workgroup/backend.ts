@@ -45,8 +45,8 @@ export abstract class WorkgroupBackend<M> extends GpuBackend<M> {
     try {
       let lowering = lowerings.get(source);
       if (!lowering) lowerings.set(source, (lowering = new Lowering(source)));
-      const [code, groups] = lowering.choose(size, args, this.traits);
-      this.launch(code, groups, [...buffers, output], args);
+      const lowered = lowering.choose(size, args, this.traits);
+      this.launch(lowered.code, lowered.groups, [...buffers, output], lowered.args);
     } catch (error) {
       this.disposeData(output);
       throw error;

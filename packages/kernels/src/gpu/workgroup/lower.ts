@@ -1,8 +1,9 @@
 // From a portable kernel to one for workgroups. Its output is the last buffer.
-import { type Int, type KernelSource, type Value, when } from '../../language';
-import { replay } from '../../language/replay';
-import { coordinatesOf, upTo } from './coordinates';
-import { traceWorkgroup } from './frame';
+import { type Int, type KernelSource, loop, type Value, when } from '../../language';
+import { replay, type Substitute } from '../../language/replay';
+import { coordinatesOf, divide, upTo } from './coordinates';
+import { type Frame, traceWorkgroup } from './frame';
+import type { Memory } from './instructions';
 import { planQuads, type QuadPlan } from './quads';
 import type { Traits, WorkgroupSource } from './source';
 
@@ -11,47 +12,98 @@ const THREADS = 128;
 /** A smaller kernel is over before wide loads could matter, and is spared compiling a second form. */
 const MIN_QUAD_SIZE = 1 << 15;
 
-/** A thread for each element, or for each quad of them. */
-function lower(source: KernelSource, quads?: QuadPlan): WorkgroupSource {
+const MAX_STRETCH = 32;
+
+interface Ports {
+  readonly inputs: readonly Memory[];
+  readonly output: Memory;
+  readonly shape: Int[];
+  elementAt(at: readonly Int[], substitute?: Substitute): Value;
+}
+
+function lower(source: KernelSource, body: (ports: Ports, frame: Frame) => void): WorkgroupSource {
   return traceWorkgroup(source.name, THREADS, (frame) => {
     const args = source.arguments.map((type) => (type === 'int32' ? frame.int() : frame.float()));
     const inputs = source.buffers.map((type) => frame.buffer(type, 'read'));
     const output = frame.buffer(source.result.type, 'write');
-    const shape = args.slice(0, source.rank) as Int[];
-    const run = quads ? 4 : 1;
-    const index = frame.globalThread().mul(run);
-
-    when(index.lt(shape.reduce((size, length) => size.mul(length))), () => {
-      const at = coordinatesOf(index, shape);
-      const loaded = new Map<Value, Value[]>();
-      const elementAt = (lane: number): Value =>
-        replay(source.body, source.result, (value, [address]) => {
-          const slot = value.immediate as number;
-          if (value.op === 'argument') return args[slot];
-          if (value.op === 'coordinate') return at[slot].add(slot === source.rank - 1 ? lane : 0);
-          if (!quads?.loads.has(value)) return undefined;
-          if (lane === 0) loaded.set(value, inputs[slot].loadRun(address as Int, run));
-          return loaded.get(value)?.[lane];
-        });
-      output.storeRun(index, upTo(run).map(elementAt));
-    });
+    const elementAt: Ports['elementAt'] = (at, substitute) =>
+      replay(source.body, source.result, (value, operands) => {
+        const given = value.op === 'argument' ? args : value.op === 'coordinate' ? at : undefined;
+        return given?.[value.immediate as number] ?? substitute?.(value, operands);
+      });
+    body({ inputs, output, shape: args.slice(0, source.rank) as Int[], elementAt }, frame);
   });
+}
+
+const sizeOf = (shape: readonly Int[]): Int => shape.reduce((size, length) => size.mul(length));
+
+function byElement({ output, shape, elementAt }: Ports, frame: Frame): void {
+  const index = frame.globalThread();
+  when(index.lt(sizeOf(shape)), () => output.store(index, elementAt(coordinatesOf(index, shape))));
+}
+
+function byQuad({ loads }: QuadPlan, { inputs, output, shape, elementAt }: Ports, frame: Frame): void {
+  const index = frame.globalThread().mul(4);
+  when(index.lt(sizeOf(shape)), () => {
+    const at = coordinatesOf(index, shape);
+    const quads = new Map<Value, Value[]>();
+    const elements = upTo(4).map((lane) =>
+      elementAt(at.with(-1, at[at.length - 1].add(lane)), (value, [address]) => {
+        if (lane === 0 && loads.has(value))
+          quads.set(value, inputs[value.immediate as number].loadRun(address as Int, 4));
+        return quads.get(value)?.[lane];
+      }),
+    );
+    output.storeRun(index, elements);
+  });
+}
+
+/** Where a CPU plays the GPU, starting a thread costs more than most kernels, so each takes a stretch of a row. */
+function byStretch({ output, shape, elementAt }: Ports, frame: Frame): void {
+  const [stretch, stretchesInRow, count] = [frame.int(), frame.int(), frame.int()];
+  const index = frame.globalThread();
+  when(index.lt(count), () => {
+    const [row, which] = divide(index, stretchesInRow);
+    const [at, width] = [coordinatesOf(row, shape.slice(0, -1)), shape[shape.length - 1]];
+    const [from, start] = [which.mul(stretch), row.mul(width)];
+    loop({ from, to: from.add(stretch).min(width) }, (column) =>
+      output.store(start.add(column), elementAt([...at, column])),
+    );
+  });
+}
+
+export interface Lowered {
+  readonly code: WorkgroupSource;
+  readonly groups: number;
+  readonly args: readonly number[];
 }
 
 /** The forms of one portable kernel, each made when it is first needed. */
 export class Lowering {
   private readonly quads: QuadPlan | undefined;
-  private byElement: WorkgroupSource | undefined;
-  private byQuad: WorkgroupSource | undefined;
+  private readonly forms: Partial<Record<'element' | 'quad' | 'stretch', WorkgroupSource>> = {};
 
   constructor(private readonly source: KernelSource) {
     this.quads = planQuads(source);
   }
 
-  choose(size: number, args: readonly number[], traits: Traits): [code: WorkgroupSource, groups: number] {
-    const { source, quads } = this;
-    if (traits.hasFastSharedMemory && size >= MIN_QUAD_SIZE && quads?.aligned.every((i) => args[i] % 4 === 0))
-      return [(this.byQuad ??= lower(source, quads)), Math.ceil(size / 4 / THREADS)];
-    return [(this.byElement ??= lower(source)), Math.ceil(size / THREADS)];
+  choose(size: number, args: readonly number[], { hasFastSharedMemory, occupancy }: Traits): Lowered {
+    const { source, quads, forms } = this;
+    if (!hasFastSharedMemory) {
+      const width = args[source.rank - 1];
+      const stretchesInRow = Math.ceil(width / Math.min(Math.ceil(size / occupancy), MAX_STRETCH));
+      const count = (size / width) * stretchesInRow;
+      const code = (forms.stretch ??= lower(source, byStretch));
+      return {
+        code,
+        groups: Math.ceil(count / THREADS),
+        args: [...args, Math.ceil(width / stretchesInRow), stretchesInRow, count],
+      };
+    }
+    if (size >= MIN_QUAD_SIZE && quads?.aligned.every((i) => args[i] % 4 === 0)) {
+      const code = (forms.quad ??= lower(source, (ports, frame) => byQuad(quads, ports, frame)));
+      return { code, groups: Math.ceil(size / 4 / THREADS), args };
+    }
+    return { code: (forms.element ??= lower(source, byElement)), groups: Math.ceil(size / THREADS), args };
   }
 }
