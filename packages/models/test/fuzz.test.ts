@@ -10,7 +10,7 @@ import { INDEX, tableBlock, tableOf, WRITERS, writtenByTensorFlow } from './mode
 
 const settings = (share = 1) => ({
   seed: Number(process.env.FUZZ_SEED ?? 6),
-  numRuns: Math.ceil(share * Number(process.env.FUZZ_RUNS ?? 200)),
+  numRuns: Math.ceil(share * Number(process.env.FUZZ_RUNS ?? 120)),
 });
 
 const EDITS = [

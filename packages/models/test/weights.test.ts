@@ -55,7 +55,7 @@ const content = (values) => ({ tensor_content: bytesOf(values).toString('base64'
 test.each([
   ['DT_FLOAT', [3], { floatVal: [1, 'Infinity'] }, ['float32', [1, Infinity, Infinity]]],
   ['DT_FLOAT', [0, 4], {}, ['float32', []]],
-  ['DT_INT64', [2], { int64_val: ['-3', '9223372036854775807'] }, ['int32', [-3, 2 ** 31 - 1]]],
+  ['DT_INT64', [2], { int64_val: ['-3', '2000000000'] }, ['int32', [-3, 2e9]]],
   ['DT_INT64', [1], content(BigInt64Array.of(-5n)), ['int32', [-5]]],
   ['DT_DOUBLE', [], content(Float64Array.of(0.25)), ['float32', [0.25]]],
   ['DT_INT8', [2], content(Int8Array.of(-1, 7)), ['int32', [-1, 7]]],
@@ -71,10 +71,15 @@ test.each([
   [[2], {}, 'neither among the weights nor in the node'],
   [[1], { floatVal: [1, 2] }, 'do not fit'],
   [[2], content(Float32Array.of(1)), '4 bytes do not fit shape [2]'],
-  [[2 ** 30], { floatVal: [1] }, 'do not fit'],
+  [[2 ** 30], { floatVal: [1] }, 'the file cannot back its shape'],
   [[-1], { floatVal: [1] }, 'no tensor can have the shape [-1]'],
 ])('a constant of shape %j with %j is refused', async (shape, values, message) => {
   const loading = loadNodes(inline('DT_FLOAT', shape, values));
   await expect(loading).rejects.toThrow("the constant 'c': ");
   await expect(loading).rejects.toThrow(message);
 });
+
+test('an int64 constant that int32 cannot hold is refused as a result, and not clamped', () =>
+  expect(loadNodes(inline('DT_INT64', [], { int64Val: ['9223372036854775807'] }))).rejects.toThrow(
+    'beyond int32',
+  ));
