@@ -7,7 +7,7 @@ import ts from 'typescript-eslint';
 const boundaries = {
   core: { ours: [], others: [] },
   kernels: { ours: ['core'], others: [] },
-  'backend-cpu': { ours: ['core', 'kernels'], others: [] },
+  'backend-cpu': { ours: ['core', 'kernels'], others: ['koffi'] },
   'backend-webgl': { ours: ['core', 'kernels'], others: ['gl'] },
   'backend-webgpu': { ours: ['core', 'kernels'], others: ['webgpu'] },
   'backend-cuda': { ours: ['core', 'kernels'], others: ['koffi'] },

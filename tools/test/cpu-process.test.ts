@@ -62,8 +62,32 @@ test('relaxed SIMD, where the engine has it, fuses a multiply and an add', () =>
   // The second product is 1 + 2^-11 + 2^-24, whose last bit survives only in a fused operation.
   const script = 'console.log(tf.matMul([[-1, 1 + 2 ** -12]], [[1], [1 + 2 ** -12]]).dataSync()[0])';
   const needsFlag = Number(process.versions.node.split('.')[0]) < 22;
-  const fused = output(script, { flags: needsFlag ? ['--experimental-wasm-relaxed-simd'] : [] });
+  const fused = output(script, {
+    flags: needsFlag ? ['--experimental-wasm-relaxed-simd'] : [],
+    env: { ISOTENSOR_CPU: 'wasm' },
+  });
   expect(fused).toBe(2 ** -11 + 2 ** -24);
+});
+
+test('where koffi is missing WebAssembly runs, and asking for machine code says why it cannot', () => {
+  const script = `
+    const Module = require('node:module');
+    const load = Module._load;
+    Module._load = (name, ...rest) => { if (name === 'koffi') throw new Error('no koffi here'); return load(name, ...rest); };
+    const { configureCpu } = require('@isotensor/backend-cpu');
+    let message;
+    try { configureCpu({ tier: 'avx2' }); } catch (error) { message = error.message; }
+    console.log(JSON.stringify([tf.add(1, 2).arraySync(), configureCpu().tier, message]));`;
+  expect(output(script)).toEqual([3, 'wasm', expect.stringMatching(/'avx2', which cannot run here: \w/)]);
+});
+
+test('a kernel that loads far out of range does not end the process', () => {
+  const script = `
+    const { param, portable } = require('@isotensor/kernels');
+    const wild = portable('wild', { x: param.tensor }, ({ x }, { at: [i] }) => x.at(i.mul(1e7)).add(x.at(i.add(2e8))));
+    try { wild({ shape: [20], dtype: 'float32' }, { x: tf.ones([4]) }); } catch {}
+    console.log(tf.add(1, 2).arraySync());`;
+  expect(output(script)).toBe(3);
 });
 
 test.each([

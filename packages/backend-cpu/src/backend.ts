@@ -3,13 +3,16 @@ import { ARRAY_OF, type DeviceDataType, type Shape } from '@isotensor/core/backe
 import type { Device, KernelSource } from '@isotensor/kernels';
 import { CpuBuffer } from './memory/buffer';
 import { heap } from './memory/heap';
-import { settings } from './options';
-import { Routine, target } from './routine';
+import { Routine } from './routine';
 import { schedules } from './schedules';
+import { settings } from './settings';
 import { stopWorkers } from './threads/scheduler';
+import { target } from './tier';
+import type { Target } from './vector/target';
 import { vectorize, weigh } from './vector/vectorize';
 
 interface Compiled {
+  readonly target: Target;
   readonly routine: Routine;
   readonly cyclesPerElement: number;
 }
@@ -20,6 +23,7 @@ const compiled = new WeakMap<KernelSource, Compiled>();
 function compile(source: KernelSource): Compiled {
   const { lanes } = target();
   const entry = {
+    target: target(),
     routine: new Routine(vectorize(source, lanes)),
     // A core runs about three instructions a cycle, and memory takes its time whatever the kernel.
     cyclesPerElement: 0.5 + weigh(source.body) / (3 * lanes),
@@ -64,7 +68,8 @@ export class CpuBackend extends KernelBackend implements Device {
     args: readonly number[],
   ): DataId {
     if (size === 0) return new CpuBuffer(0, dtype);
-    const { routine, cyclesPerElement } = compiled.get(source) ?? compile(source);
+    const known = compiled.get(source);
+    const { routine, cyclesPerElement } = known?.target === target() ? known : compile(source);
     const output = new CpuBuffer(size, dtype);
     let index = 0;
     for (const arg of args) routine.setArgument(index++, arg);

@@ -1,15 +1,8 @@
 import { ARGUMENTS_ADDRESS, heap, MAX_ARGUMENTS } from './memory/heap';
 import { runItems } from './threads/scheduler';
+import { target } from './tier';
 import type { RoutineSource } from './vector/routine-source';
-import type { Code, Target } from './vector/target';
-import { wasmTarget } from './wasm/target';
-
-let chosen: Target | undefined;
-
-/** The instruction set that routines are compiled for. */
-export function target(): Target {
-  return (chosen ??= wasmTarget());
-}
+import type { Code } from './vector/target';
 
 let nextId = 1;
 

@@ -2,6 +2,7 @@
 import * as tf from '@isotensor/core';
 import { configureCpu } from '@isotensor/backend-cpu';
 import { checkAgreement, problems } from '../../kernels/test/schedules/problems';
+import { tiersHere } from './tiers';
 
 function portably(compute) {
   const backend = tf.backend();
@@ -21,8 +22,11 @@ function onSomeThreads(compute) {
   return compute();
 }
 
-test.each(Object.keys(problems))('%s agrees with the portable solution', (name) => {
-  checkAgreement(problems[name], [onSomeThreads, portably], { numRuns: 40 });
+describe.each(tiersHere())('on %s', (tier) => {
+  test.each(Object.keys(problems))('%s agrees with the portable solution', (name) => {
+    configureCpu({ tier });
+    checkAgreement(problems[name], [onSomeThreads, portably], { numRuns: 30 });
+  });
 });
 
 test('a long run of updates to one element loses no accuracy, and may be infinite', () => {

@@ -1,5 +1,9 @@
-/** @seconds 15 */
+/** @seconds 50 */
+import { configureCpu } from '@isotensor/backend-cpu';
+import { tiersHere } from '../../../packages/backend-cpu/test/tiers';
+import { expectConforming, runConformanceInNode, runsOr } from './conformance';
 import { differences, testOutsideSuites } from './outside-suites';
+import { TIME_LIMIT } from './process';
 
 const listed = Object.values(differences).flat();
 
@@ -13,3 +17,12 @@ test('we behave differently from TensorFlow.js in at most 40 cases', () => {
 });
 
 testOutsideSuites('cpu');
+
+// The best tier has the whole suite in conformance/test.
+for (const tier of tiersHere().filter((each) => each !== configureCpu().tier)) {
+  test(
+    `the ${tier} tier conforms`,
+    () => expectConforming(runConformanceInNode('cpu', runsOr(6), { ISOTENSOR_CPU: tier })),
+    TIME_LIMIT,
+  );
+}

@@ -10,12 +10,15 @@ export const ARGUMENTS_ADDRESS = 64;
 export const MAX_ARGUMENTS = 4000;
 const FIRST_ADDRESS = 16_384;
 /** Vector loads run a little past the end of a buffer, so the heap stops short of the memory's end. */
-const SLACK = 1024;
+const SLACK = 4096;
 
 /** The one WebAssembly memory of the process, and the blocks in it. It grows, and never shrinks. */
 export class Heap {
   readonly shared = canShareMemory();
-  readonly memory = createMemory(this.shared);
+  private readonly reservation = createMemory(this.shared);
+  readonly memory = this.reservation.memory;
+  /** How far it can grow. */
+  readonly maxBytes = this.reservation.maximum * PAGE;
   /** Views of the whole memory. Growth replaces them, so take them after allocating. */
   floats = new Float32Array(this.memory.buffer);
   ints = new Int32Array(this.memory.buffer);
@@ -76,12 +79,12 @@ function canShareMemory(): boolean {
   return typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
 }
 
-function createMemory(shared: boolean): WebAssembly.Memory {
+function createMemory(shared: boolean): { memory: WebAssembly.Memory; maximum: number } {
   let cause: unknown;
   // Phones refuse to reserve 4 GiB.
   for (let maximum = MAX_PAGES; maximum >= 4096; maximum /= 2) {
     try {
-      return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared });
+      return { memory: new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared }), maximum };
     } catch (error) {
       cause = error;
     }

@@ -9,7 +9,7 @@ import {
   type Window,
 } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
-import { target } from '../routine';
+import { target } from '../tier';
 import { assemble } from './assemble';
 import { slopeArgument } from './epilogue';
 import { type Mode, multiply, tileFor } from './gemm';

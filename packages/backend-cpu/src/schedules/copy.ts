@@ -2,7 +2,7 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { loop, merged, permuted, type Problems, type View, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
-import { target } from '../routine';
+import { target } from '../tier';
 import { elementAt, loadVector, store } from '../vector/instructions';
 import { transposeSquare, upTo } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';

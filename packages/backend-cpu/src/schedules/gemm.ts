@@ -17,10 +17,10 @@ import {
   type Value,
   when,
 } from '@isotensor/kernels';
-import { target } from '../routine';
+import { target } from '../tier';
 import { elementAt, loadSplat, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
 import { upTo } from '../vector/lanes';
-import { forEachCoordinate, offsetOf } from '../vector/loops';
+import { coordinatesOf, forEachCoordinate, offsetOf } from '../vector/loops';
 import { activationAt } from './epilogue';
 import { type Seen, template } from './template';
 
@@ -34,13 +34,24 @@ export interface Tile {
   readonly vectors: number;
 }
 
+/** Each row takes a scalar register for its pointer. */
+const MAX_ROWS = 8;
+
+/** With 32 registers a panel is up to four vectors wide: the width that leaves the fewest of them idle. */
+function vectorsFor(across: number, registers: number): number {
+  if (registers < 32 || across <= 2) return Math.min(across, 2);
+  const covered = (vectors: number): number => Math.ceil(across / vectors) * vectors;
+  return [4, 3, 2].find((vectors) => covered(vectors) <= 1.1 * across) ?? 3;
+}
+
 /** The largest tile that the registers hold, and that does not dwarf an m by n result. */
 export function tileFor(m: number, n: number): Tile {
   const { lanes, registers, fusedMulAdd } = target();
-  const vectors = n <= lanes ? 1 : 2;
+  const vectors = vectorsFor(Math.ceil(n / lanes), registers);
   // Beside the sums, a step holds a row of the panel and one splat. Without FMA it also holds the products,
   // and has so many instructions that a taller tile gains nothing.
-  const tallest = fusedMulAdd ? Math.floor((registers - 3) / 2) : 4;
+  const widest = Math.max(vectors, 2);
+  const tallest = fusedMulAdd ? Math.min(Math.floor((registers - widest - 1) / widest), MAX_ROWS) : 4;
   const rows = Math.ceil(m / Math.ceil(m / tallest));
   // A flat tile takes several panels, to have enough sums in flight to hide the latency of an add.
   const panels = Math.min(Math.floor(tallest / rows), Math.ceil(n / (vectors * lanes)));
@@ -117,12 +128,7 @@ const gemm = template<Variant, Args>(
 
 /** The addresses of `count` rows in a run. It divides for the first, and carries for the others. */
 function rowAddresses({ rowShape, rowStrides }: Seen<Product>, left: Int, first: Int, count: number): Int[] {
-  const at: Int[] = [];
-  for (let axis = rowShape.length - 1, rest = first; axis >= 0; axis--) {
-    const above = axis > 0 ? rest.div(rowShape[axis]) : int(0);
-    at[axis] = rest.sub(above.mul(rowShape[axis]));
-    rest = above;
-  }
+  const at = coordinatesOf(first, rowShape);
   return upTo(count).map(() => {
     const address = offsetOf(at, rowStrides, left);
     for (let axis = at.length - 1, carry = int(1); axis >= 0; axis--) {

@@ -2,7 +2,7 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { stridesOf } from '@isotensor/core/backend';
 import { broadcast, merged, type Problems, restrided, type View, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
-import { target } from '../routine';
+import { target } from '../tier';
 import { copy } from './copy';
 import { slopeArgument } from './epilogue';
 import { type Mode, multiply, tileFor } from './gemm';

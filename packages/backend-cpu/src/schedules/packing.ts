@@ -5,7 +5,7 @@ import { loop, select, type View } from '@isotensor/kernels';
 import type { Block } from '../memory/allocator';
 import { addressOf, type CpuBuffer } from '../memory/buffer';
 import { heap } from '../memory/heap';
-import { target } from '../routine';
+import { target } from '../tier';
 import { elementAt, gather, laneNumbers, loadVector, store } from '../vector/instructions';
 import { upTo } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
@@ -98,7 +98,7 @@ class PanelCache {
 
   find(matrices: View, vectors: number): Block {
     const buffer = matrices.dataId as CpuBuffer;
-    const layout = [vectors, matrices.offset, ...matrices.shape, ...matrices.strides];
+    const layout = [vectors * target().lanes, matrices.offset, ...matrices.shape, ...matrices.strides];
     const known = this.entries.get(buffer);
     const hit = known?.find((entry) => sameShape(entry.layout, layout));
     if (!known || !hit) return this.add(buffer, layout, matrices, vectors);

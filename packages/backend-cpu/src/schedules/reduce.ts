@@ -3,7 +3,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Int, loop, type Problems, select, type Value } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
-import { target } from '../routine';
+import { target } from '../tier';
 import {
   elementAt,
   lane,

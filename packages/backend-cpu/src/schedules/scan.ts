@@ -1,7 +1,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { constant, type Float, loop, type Problems, select, type Value } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
-import { target } from '../routine';
+import { target } from '../tier';
 import { elementAt, laneNumbers, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
 import { forEachCoordinate } from '../vector/loops';
 import { CompensatedSum } from './compensated';

@@ -1,5 +1,6 @@
 import type { Int } from '@isotensor/kernels';
-import { Routine, target } from '../routine';
+import { Routine } from '../routine';
+import { target } from '../tier';
 import { type Frame, traceRoutine } from '../vector/routine-source';
 import type { Target } from '../vector/target';
 
@@ -80,7 +81,7 @@ export function template<V extends Variant<V>, A extends Args<A>>(
   };
 
   return (variant, args, items, cycles) => {
-    let branch = root;
+    let branch = root.with(target());
     for (const field in variant) branch = branch.with(field).with(variant[field]);
     wordCount = 0;
     branch = lay(args as Argument, branch);

@@ -22,11 +22,11 @@ export class Pool {
   private readonly mailbox = new Uint8Array(this.control, CODE_OFFSET);
   private readonly mayBlock = mayBlock();
 
-  constructor(host: ThreadHost, threads: number) {
+  constructor(host: ThreadHost, threads: number, linker: string) {
     const { control } = this;
     try {
       for (let thread = 1; thread < threads; thread++) {
-        host.spawn(String(work), {
+        host.spawn(`(setup) => (${work})(setup, ${linker})`, {
           memory: heap().memory,
           control,
           word: WORD,

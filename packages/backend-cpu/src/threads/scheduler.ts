@@ -1,6 +1,7 @@
 // Decides how a routine's items are cut into calls, and which threads make them.
 import { heap } from '../memory/heap';
-import { settings } from '../options';
+import { settings } from '../settings';
+import { target } from '../tier';
 import type { Code } from '../vector/target';
 import { Pool } from './pool';
 import { MAX_CODE_BYTES } from './protocol';
@@ -12,7 +13,7 @@ const MIN_SHARED_CYCLES = 60_000;
 /** Several chunks for each thread even out their speeds. */
 const CHUNKS_PER_THREAD = 4;
 
-let pool: { readonly threads: number; readonly workers: Pool } | undefined;
+let pool: { readonly threads: number; readonly linker: string; readonly workers: Pool } | undefined;
 
 /** How many threads may run a routine at once. */
 export function threadCount(): number {
@@ -38,9 +39,10 @@ export function runItems(id: number, code: Code, items: number, cycles: number):
 }
 
 function workersFor(threads: number): Pool {
-  if (pool?.threads !== threads) {
+  const { linker } = target();
+  if (pool?.threads !== threads || pool.linker !== linker) {
     stopWorkers();
-    pool = { threads, workers: new Pool(settings.host, threads) };
+    pool = { threads, linker, workers: new Pool(settings.host, threads, linker) };
   }
   return pool.workers;
 }

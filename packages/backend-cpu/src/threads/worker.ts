@@ -5,7 +5,7 @@ import type { WorkerSetup } from './protocol';
  * The whole life of a worker. It is sent as text, so that no file has to be found or bundled. It may
  * therefore use nothing from outside of itself, nor syntax for which a compiler would call a helper.
  */
-export function work(setup: WorkerSetup): void {
+export function work(setup: WorkerSetup, link: (bytes: Uint8Array) => Entry): void {
   // About a third of a millisecond: long enough to bridge the JavaScript between two ops of a model.
   const SPINS_BEFORE_SLEEP = 100_000;
   const MAX_ROUTINES = 512;
@@ -23,10 +23,7 @@ export function work(setup: WorkerSetup): void {
         let entry = entries.get(words[word.routine]);
         if (!entry) {
           if (entries.size >= MAX_ROUTINES) entries.clear();
-          const module = new WebAssembly.Module(
-            new Uint8Array(setup.control, setup.codeOffset, words[word.codeLength]).slice(),
-          );
-          entry = new WebAssembly.Instance(module, { env: { memory: setup.memory } }).exports.run as Entry;
+          entry = link(new Uint8Array(setup.control, setup.codeOffset, words[word.codeLength]).slice());
           entries.set(words[word.routine], entry);
         }
         const begin = (chunks - ticket) * words[word.itemsPerChunk];

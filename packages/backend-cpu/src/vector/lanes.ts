@@ -34,16 +34,29 @@ export function acrossLanes<T extends ScalarType>(
   return result;
 }
 
-/** Transposes a square of as many vectors as they have lanes, by rounds of interleaving. */
+/**
+ * Transposes a square of as many vectors as they have lanes. Two rounds of interleaving turn each square of four,
+ * and then those trade places, since moves within 128 bits are the cheap ones.
+ */
 export function transposeSquare<T extends ScalarType>(rows: readonly Value<T>[]): Value<T>[] {
   const lanes = rows.length;
-  const half = lanes / 2;
-  const interleaving = (from: number): number[] => upTo(lanes).map((i) => from + (i >> 1) + (i & 1) * lanes);
-  let vectors = [...rows];
-  for (let round = 1; round < lanes; round *= 2) {
+  const all = upTo(lanes);
+  const interleaving = (from: number): number[] =>
+    all.map((i) => (i & ~3) + from + ((i & 3) >> 1) + (i & 1) * lanes);
+  const interleave = (vectors: readonly Value<T>[]): Value<T>[] =>
+    all.map((row) => {
+      const first = (row & ~3) + ((row & 3) >> 1);
+      return shuffle(vectors[first], vectors[first + 2], interleaving((row & 1) * 2));
+    });
+  let vectors = interleave(interleave(rows));
+  for (let side = 4; side < lanes; side *= 2) {
     const before = vectors;
-    vectors = upTo(lanes).map((i) =>
-      shuffle(before[i >> 1], before[half + (i >> 1)], interleaving((i & 1) * half)),
+    vectors = all.map((row) =>
+      shuffle(
+        before[row & ~side],
+        before[row | side],
+        all.map((i) => (i & ~side) + (row & side) + (i & side ? lanes : 0)),
+      ),
     );
   }
   return vectors;

@@ -1,6 +1,17 @@
 // The ways in which routines walk over their items.
-import { type Int, type Local, local, loop, when } from '@isotensor/kernels';
+import { type Int, local, loop, when } from '@isotensor/kernels';
 import { upTo } from './lanes';
+
+/** The coordinates of a position in a row-major shape. */
+export function coordinatesOf(position: Int, shape: readonly Int[]): Int[] {
+  const at: Int[] = [];
+  for (let axis = shape.length - 1, rest = position; axis >= 0; axis--) {
+    const above = axis > 0 ? rest.div(shape[axis]) : rest.like(0);
+    at[axis] = rest.sub(above.mul(shape[axis]));
+    rest = above;
+  }
+  return at;
+}
 
 /** Counts through the positions [from, to) of a shape. It divides once, and then carries like an odometer. */
 export function forEachCoordinate(
@@ -9,12 +20,7 @@ export function forEachCoordinate(
   to: Int,
   visit: (at: Int[], index: Int) => void,
 ): void {
-  const digits: Local<'int32'>[] = [];
-  for (let axis = shape.length - 1, rest = from; axis >= 0; axis--) {
-    const above = axis > 0 ? rest.div(shape[axis]) : rest.like(0);
-    digits[axis] = local(rest.sub(above.mul(shape[axis])));
-    rest = above;
-  }
+  const digits = coordinatesOf(from, shape).map((digit) => local(digit));
   const increment = (axis: number): void => {
     digits[axis].update((digit) => digit.add(1));
     if (axis === 0) return;

@@ -1,3 +1,4 @@
+import type { CpuTier } from '../options';
 import type { RoutineSource } from './routine-source';
 
 /** Runs the items in [begin, end) of a routine, as the thread with this index. */
@@ -11,11 +12,14 @@ export interface Code {
 
 /** A vector instruction set. Schedules shape their tiles by its figures, and know nothing else of it. */
 export interface Target {
+  readonly tier: CpuTier;
   /** The 32-bit elements in a vector. */
   readonly lanes: number;
   /** The vector registers that a loop can fill before it spills. */
   readonly registers: number;
   /** Whether `mulAdd` is one instruction, which needs no register for the product. */
   readonly fusedMulAdd: boolean;
+  /** An expression for the function with which a worker turns `bytes` into an entry. It may use `setup`. */
+  readonly linker: string;
   compile(source: RoutineSource): Code;
 }

@@ -17,10 +17,13 @@ export function wasmTarget(): Target {
   }
   const fusedMulAdd = supports(f32x4.relaxed_madd, 3);
   return {
+    tier: 'wasm',
     lanes: LANES,
     // x86-64 has 16, and the engine keeps one for itself.
     registers: 15,
     fusedMulAdd,
+    linker:
+      '(bytes) => new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory: setup.memory } }).exports.run',
     compile(source) {
       const { memory, shared } = heap();
       const bytes = encodeModule(encodeRoutine(source, fusedMulAdd), shared);

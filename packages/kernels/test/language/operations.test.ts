@@ -1,5 +1,7 @@
 import * as tf from '@isotensor/core';
 import { constant, float, int, param, portable, select, uint } from '@isotensor/kernels';
+import { configureCpu } from '@isotensor/backend-cpu';
+import { tiersHere } from '../../../backend-cpu/test/tiers';
 import { firstDifference, valuesOn } from './devices';
 import { bitsOf, dtypeOf, EDGES, OPERATIONS } from './operations';
 
@@ -10,7 +12,10 @@ const LAYOUTS = {
   'a vector and a scalar': (i, j) => [j, i],
 };
 
-describe.each(OPERATIONS)('$name of $type', ({ name, type, apply }) => {
+const cases = tiersHere().flatMap((tier) => OPERATIONS.map((operation) => ({ tier, ...operation })));
+
+describe.each(cases)('$name of $type on $tier', ({ tier, name, type, apply }) => {
+  beforeAll(() => void configureCpu({ tier }));
   const edges = EDGES[type];
   const n = edges.length;
 

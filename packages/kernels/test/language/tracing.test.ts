@@ -1,5 +1,6 @@
 import * as tf from '@isotensor/core';
 import { elementwise, float, int, local, loop, param, portable, select, when } from '@isotensor/kernels';
+import { target } from '../../../backend-cpu/src/tier';
 import { valuesOn } from './devices';
 
 const run = (body, x = tf.tensor([1, 2])) =>
@@ -93,8 +94,7 @@ test('a tensor of another backend moves to the one that runs the kernel', () => 
 
 describe('a new shape compiles nothing', () => {
   function modulesCompiledBy(action) {
-    const { Module } = WebAssembly;
-    const spy = jest.spyOn(WebAssembly, 'Module').mockImplementation((bytes) => new Module(bytes));
+    const spy = jest.spyOn(target(), 'compile');
     tf.tidy(action);
     const count = spy.mock.calls.length;
     spy.mockRestore();

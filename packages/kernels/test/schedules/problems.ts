@@ -140,7 +140,11 @@ export const problems = {
   scatter: {
     model: { dtype, count: around(300, 3000), width: upTo(9) },
     compute: ({ dtype, count, width }) =>
-      tf.scatterND(tf.abs(whole([count, 1], 'int32')), whole([count, width], dtype), [5, width]),
+      tf.scatterND(
+        tf.tensor(whole([count], 'int32').dataSync().map(Math.abs)),
+        whole([count, width], dtype),
+        [5, width],
+      ),
   },
 };
 

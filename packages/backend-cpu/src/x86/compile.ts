@@ -1,0 +1,63 @@
+// From a routine to a function of the System V calling convention: `void run(int begin, int end, int thread)`.
+import type { RoutineSource } from '../vector/routine-source';
+import { assignRegisters, realForm, SCALARS } from './allocate';
+import { coalesce } from './coalesce';
+import {
+  Address,
+  FRAME,
+  HEAP,
+  type Instruction,
+  type Name,
+  type Operand,
+  type Program,
+  RAX,
+  Reg,
+  RSP,
+} from './machine';
+import { selectInstructions } from './select/statements';
+import { spill } from './spill';
+
+/** rbx, rbp and r12 to r15 are the caller's. */
+const SAVED = [3, 5, 12, 13, 14, 15].map((number) => new Reg('pointer', number));
+/** edi, esi and edx. */
+const PARAMETERS = [7, 6, 2].map((number) => new Reg('word', number));
+
+export const instruction = (name: Name, ...operands: Operand[]): Instruction => ({ name, operands });
+
+export function withFrame(
+  body: readonly Instruction[],
+  frameBytes: number,
+  heapAddress: number,
+): Instruction[] {
+  const callerStack = new Address(RSP, FRAME.callerStack);
+  return [
+    ...SAVED.map((reg) => instruction('push', reg)),
+    instruction('mov.64', RAX, RSP),
+    instruction('lea.64', RSP, new Address(RSP, -frameBytes)),
+    instruction('and.imm64', RSP, -64),
+    instruction('mov.store64', callerStack, RAX),
+    ...PARAMETERS.map((reg, i) => instruction('mov.store', new Address(RSP, FRAME.parameters + 4 * i), reg)),
+    instruction('movabs', HEAP, heapAddress | 0, Math.floor(heapAddress / 2 ** 32)),
+    ...body,
+    instruction('mov.64', RSP, callerStack),
+    ...SAVED.toReversed().map((reg) => instruction('pop', reg)),
+    instruction('ret'),
+  ];
+}
+
+export const vectorRegisters = (lanes: number): number => (lanes === 16 ? 32 : 16);
+
+/** For AVX2 with 8 lanes, and for AVX-512 with 16. */
+export function compileRoutine(source: RoutineSource, lanes: number, heapAddress: number): Program {
+  const program = selectInstructions(source, lanes);
+  const vectors = vectorRegisters(lanes);
+  const { instructions, frameBytes } = spill(
+    coalesce(program.instructions),
+    { scalars: SCALARS.length, vectors },
+    lanes,
+  );
+  assignRegisters(instructions, vectors);
+  // Code without VEX prefixes, such as the engine's, is slow while the upper halves of the registers are in use.
+  const body = [...instructions.flatMap(realForm), instruction('vzeroupper')];
+  return { instructions: withFrame(body, frameBytes, heapAddress), constants: program.constants };
+}

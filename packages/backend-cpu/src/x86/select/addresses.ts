@@ -1,0 +1,85 @@
+// Addresses in the heap. One that a loop steps along becomes a pointer, made before the loop, and the loop's index.
+import { constantOf, type Loop, type Value } from '@isotensor/kernels';
+import { Address, HEAP, type Reg } from '../machine';
+import type { Place, Selector } from './selector';
+
+export interface OpenLoop {
+  readonly loop: Loop;
+  /** The counter less its start. */
+  readonly index: Reg;
+  /** Runs once, if the loop runs at all. */
+  readonly entry: Place;
+  /** The values of the body. */
+  readonly values: Set<Value>;
+  readonly pointers: { readonly sum: Sum; readonly reg: Reg }[];
+}
+
+/** By their counters and by their bodies. */
+export type Loops = Map<object, OpenLoop>;
+
+/** A constant, plus multiples of some values, modulo 2³². */
+interface Sum {
+  constant: number;
+  readonly terms: Map<Value, number>;
+}
+
+/** Longer sums are left as they are, which also bounds the time that is spent on them. */
+const MAX_STEPS = 32;
+
+/** An address in terms of the counter and of values from before the loop, if it can be put so. */
+function sumOf(address: Value, { loop, values }: OpenLoop): Sum | undefined {
+  const sum: Sum = { constant: 0, terms: new Map() };
+  let steps = 0;
+  const add = (value: Value, times: number): boolean => {
+    const [a, b] = value.args;
+    const [number, right] = [constantOf(value), constantOf(b)];
+    if (number !== undefined) sum.constant = (sum.constant + Math.imul(number, times)) | 0;
+    else if (value === loop.counter || !values.has(value))
+      sum.terms.set(value, ((sum.terms.get(value) ?? 0) + times) | 0);
+    else if (++steps > MAX_STEPS) return false;
+    else if (value.op === 'add' || value.op === 'sub')
+      return add(a, times) && add(b, value.op === 'add' ? times : -times);
+    else if (right === undefined) return false;
+    else if (value.op === 'shl') return add(a, times << right);
+    else return value.op === 'mul' && add(a, Math.imul(times, right));
+    return true;
+  };
+  return add(address, 1) ? sum : undefined;
+}
+
+const differInConstant = (a: Sum, b: Sum): boolean =>
+  a.terms.size === b.terms.size && [...a.terms].every(([value, times]) => b.terms.get(value) === times);
+
+function firstAddress(s: Selector, { constant, terms }: Sum, { counter, start }: Loop): Reg {
+  const word = [...terms].reduce(
+    (total, [value, times]) => {
+      const term = s.scalar(value === counter ? start : value);
+      return s.w('add', total, times === 1 ? term : s.w('imul.imm', term, times));
+    },
+    s.w('mov.imm', constant),
+  );
+  return s.make('pointer', 'lea.64', new Address(HEAP, 0, word));
+}
+
+/**
+ * Where a load or a store is. Words wrap and pointers do not, so this is only right because an access that runs in
+ * every turn of its loop has a real address in the first one.
+ */
+export function addressOf(s: Selector, access: Value): Address {
+  const [[address], offset] = [access.args, access.immediate as number];
+  const open = access.op === 'cpu.storeFirst' ? undefined : s.loops.get(access.block as object);
+  const sum = open && sumOf(address, open);
+  const scale = open && sum?.terms.get(open.loop.counter);
+  if (!open || !sum || !scale || ![1, 2, 4, 8].includes(scale))
+    return new Address(HEAP, offset, s.scalar(address));
+
+  const distanceTo = (other: Sum): number => (sum.constant - other.constant) | 0;
+  let pointer = open.pointers.find(
+    (known) => differInConstant(known.sum, sum) && Math.abs(distanceTo(known.sum)) < 2 ** 20,
+  );
+  if (!pointer) {
+    pointer = { sum, reg: s.at(open.entry, () => firstAddress(s, sum, open.loop)) };
+    open.pointers.push(pointer);
+  }
+  return new Address(pointer.reg, offset + distanceTo(pointer.sum), open.index, scale);
+}
