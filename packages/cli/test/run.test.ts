@@ -173,6 +173,14 @@ describe('photos', () => {
     expect([row.length, row[0]]).toEqual([2, red]);
   });
 
+  test('of a size that the model cannot take get a hint', () => {
+    const model = modelOf(placeholder('x'), placeholder('z'), node('y', 'AddV2', 'x', 'z'));
+    return expectFailure(['run', model, '-i', `x=${photo}`, '--value', 'z=1 2'], 1, 'may need another --size');
+  });
+
+  test('have options that are refused without one', () =>
+    expectFailure(['run', echo([]), '--value', '1', '--bgr'], 2, 'are for photos'));
+
   test('are refused for an input that is no image', () =>
     expectFailure(['run', echo([-1, 784]), '-i', photo], 1, 'not that of an image'));
 });

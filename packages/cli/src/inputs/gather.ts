@@ -24,8 +24,16 @@ export interface Inputs {
   readonly summaries: readonly InputSummary[];
 }
 
-type Made = { tensor: Tensor; source: string; file?: string };
+interface Made {
+  readonly tensor: Tensor;
+  readonly source: string;
+  readonly file?: string;
+  readonly isPhoto?: boolean;
+}
+
 type Make = (port: ModelTensorInfo, text: string, options: InputOptions) => Made;
+
+const MADE_UP = 'made up';
 
 const listed = (ports: readonly ModelTensorInfo[]): string =>
   ports
@@ -64,7 +72,7 @@ const fromFile: Make = (port, file, options) => {
   return explaining(`Cannot use ${file} for '${port.name}'`, () => {
     if (!photo) return { tensor: fitted(bytesTensor(bytes, file, port), port), source: file, file };
     const { tensor, note } = photoTensor(photo, port, options);
-    return { tensor, source: `${file} (${note})`, file };
+    return { tensor, source: `${file} (${note})`, file, isPhoto: true };
   });
 };
 
@@ -77,7 +85,7 @@ const fromValue: Make = (port, text) =>
 const fromShape: Make = (port, sizes) => {
   if (!/^\[?(\d+([,x] ?\d+)*)?]?$/.test(sizes))
     throw new UsageError(`Write the shape '${sizes}' as in 1,3,48,320.`);
-  return { tensor: madeUpTensor(port, (sizes.match(/\d+/g) ?? []).map(Number)), source: 'made up' };
+  return { tensor: madeUpTensor(port, (sizes.match(/\d+/g) ?? []).map(Number)), source: MADE_UP };
 };
 
 function gather({ inputs: ports }: Model, options: InputOptions, makesUp: boolean): Map<string, Made> {
@@ -101,7 +109,10 @@ function gather({ inputs: ports }: Model, options: InputOptions, makesUp: boolea
     made.set(port.name, make(port, text, options));
   }
   for (const port of makesUp ? missing : [])
-    made.set(port.name, { tensor: madeUpTensor(port), source: 'made up' });
+    made.set(port.name, { tensor: madeUpTensor(port), source: MADE_UP });
+  if ((options.size ?? options.pixels ?? options.bgr) && ![...made.values()].some(({ isPhoto }) => isPhoto)) {
+    throw new UsageError('--size, --pixels and --bgr are for photos, and no input is a JPEG or a PNG.');
+  }
   return made;
 }
 
@@ -117,24 +128,30 @@ export async function withInputs<T>(
 ): Promise<T> {
   const made = [...tidy(() => gather(model, options, makesUp))];
   const tensors = Object.fromEntries(made.map(([name, { tensor }]) => [name, tensor]));
-  const summaries = made.map(([name, { tensor, ...origin }]) => ({
+  const summaries = made.map(([name, { tensor, source, file }]) => ({
     name,
     dtype: tensor.dtype,
     shape: tensor.shape,
-    ...origin,
+    source,
+    file,
   }));
   try {
     return await use({ tensors, summaries });
   } catch (cause) {
     if (!/^(run: |node ')/.test((cause as Error).message)) throw cause;
-    throw withWhatWasFed(cause as Error, summaries);
+    const hints = made.flatMap(([, input]) => hintFor(input, cause as Error));
+    const lines = [(cause as Error).message, ...inputSection(summaries), ...new Set(hints)];
+    throw new Error(lines.join('\n'), { cause });
   } finally {
     dispose(tensors);
   }
 }
 
-function withWhatWasFed(cause: Error, summaries: readonly InputSummary[]): Error {
-  return new Error([cause.message, ...inputSection(summaries)].join('\n'), { cause });
+/** A model that takes any size may still need one that it can halve several times. */
+function hintFor({ isPhoto, source }: Made, { message }: Error): string[] {
+  if (!message.startsWith('node')) return [];
+  if (isPhoto) return ['\nThe model may need another --size, such as one in multiples of 32.'];
+  return source === MADE_UP ? ['\nThe model may need another --shape, or a real --input.'] : [];
 }
 
 export function inputSection(summaries: readonly InputSummary[]): string[] {
