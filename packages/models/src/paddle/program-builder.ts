@@ -2,9 +2,9 @@ import type { DataType, NamedAttrs, TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, sizeFromShape } from '@isotensor/core/backend';
 import type { OpDesc } from '@isotensor/graph';
 import { checkedSize, type Weight } from '../model-data';
+import { arrange } from '../op-slots';
 import { reshapedWeight, transposedWeight } from './derived-weights';
 import { type Builder, FROM_CHANNELS_LAST, type Operand, type Operands, TO_CHANNELS_LAST } from './row';
-import { arrange } from './slots';
 
 /** Thrown at a row that asks for what only a run can tell. */
 export const NOT_KNOWN_YET = new Error('not known before the model runs');
@@ -96,13 +96,13 @@ export class ProgramBuilder implements Builder {
   }
 
   ops(count: number, type: string, operands: Operands, attrs: NamedAttrs = {}): Variable[] {
-    const { inputs, format } = arrange(type, operands);
+    const { inputs, formats } = arrange(type, operands, count);
     const outputs = Array.from({ length: checkedCount(count) }, () => this.fresh());
     this.calls.push({
       type,
       inputs: inputs as Variable[],
       outputs,
-      attrs: { ...attrs, ...format },
+      attrs: { ...attrs, ...formats },
       ...this.node,
     });
     return outputs;

@@ -1,11 +1,8 @@
 import type { DataType, NamedAttrs, Tensor } from '@isotensor/core';
 import type { Attrs, AttrValues } from '@isotensor/core/backend';
+import type { Operand, Operands } from '../op-slots';
 
-/** A variable of the program while a model loads, and a tensor while it runs. */
-export type Operand = Tensor | { name: string };
-
-/** By slot, or one operand for each slot in turn. */
-export type Operands = Readonly<Record<string, Operand | Operand[] | undefined>> | readonly Operand[];
+export type { Operand, Operands };
 
 /**
  * What a row is written against. While a model loads, it adds core's ops to the program. A row that asks for a

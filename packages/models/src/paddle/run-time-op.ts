@@ -12,6 +12,7 @@ import {
   tensor,
   transpose,
 } from '@isotensor/core';
+import { bySlot } from '../op-slots';
 import { findPaddleRow } from './ops';
 import {
   type Builder,
@@ -21,7 +22,6 @@ import {
   type PaddleRow,
   TO_CHANNELS_LAST,
 } from './row';
-import { bySlot } from './slots';
 
 function runNow<T extends Tensor | Tensor[]>(type: string, inputs: Operands, attrs?: NamedAttrs): T {
   return engine().runKernel<T>(type, bySlot(type, inputs) as NamedTensors, attrs);

@@ -45,7 +45,6 @@ export const ELEMENTS = {
   uint32: wideInts(Uint32Array),
   int64: wideInts(BigInt64Array),
   uint64: wideInts(BigUint64Array),
-  complex128: { ...STORED_TYPES.float64, dtype: 'complex64', bytes: 16 },
   float8e4m3: float8(3, (bits) => (bits === 127 ? NaN : undefined)),
   float8e5m2: float8(2, (bits) => (bits > 124 ? NaN : bits === 124 ? Infinity : undefined)),
 } satisfies Record<string, ElementType>;

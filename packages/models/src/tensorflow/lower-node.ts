@@ -1,13 +1,13 @@
 import type { NamedAttrs } from '@isotensor/core';
-import type { NamedSlot } from '@isotensor/core/backend';
 import type { OpDesc } from '@isotensor/graph';
+import { arrange } from '../op-slots';
 import { readAttr } from './attribute-values';
 import { field, variableOf } from './graph-def';
 import { heldToType } from './integer-types';
 import { checkedAttributes } from './node-attributes';
 import type { MappedNode } from './operation-mapper';
 import type { BlockOf, Emit, Operand, Operands, OpRow } from './row';
-import { bySlot, type Positions, RuntimeNode, slotsOf } from './runtime-node';
+import { type Positions, RuntimeNode } from './runtime-node';
 
 const MAX_OUTPUTS = 65536;
 
@@ -39,14 +39,6 @@ interface Call {
   readonly attrs: NamedAttrs;
 }
 
-function needsFormat(slots: readonly NamedSlot[]): boolean {
-  return slots.length > 1 && slots.some(({ list, optional }) => list || optional);
-}
-
-function offsetsOf(lengths: readonly number[]): number[] {
-  return lengths.reduce((offsets, length, i) => [...offsets, offsets[i] + length], [0]);
-}
-
 /** The ops that one node stands for. Their variables get their final names once the outputs are known. */
 class Calls {
   readonly list: Call[] = [];
@@ -69,20 +61,11 @@ class Calls {
     });
   }
 
-  private add(count: number, type: string, operands: Operands, givenAttrs: NamedAttrs = {}): Operand[] {
-    const { inputSlots, outputSlots } = slotsOf(type);
-    const given = bySlot(type, operands);
-    const slots = inputSlots.map(({ name }) => [given[name] ?? []].flat() as Variable[]);
-    const attrs = { ...givenAttrs };
-    if (needsFormat(inputSlots)) attrs.input_format = offsetsOf(slots.map(({ length }) => length));
-    if (needsFormat(outputSlots)) {
-      attrs.output_format = offsetsOf(
-        outputSlots.map(({ list }) => (list ? count + 1 - outputSlots.length : 1)),
-      );
-    }
+  private add(count: number, type: string, operands: Operands, attrs: NamedAttrs = {}): Operand[] {
+    const { inputs, formats } = arrange(type, operands, count);
     const outputs = Array.from({ length: count }, () => ({ name: `${this.node}:part${this.made++}` }));
     for (const output of outputs) this.fresh.add(output);
-    this.list.push({ type, inputs: slots.flat(), outputs, attrs });
+    this.list.push({ type, inputs: inputs as Variable[], outputs, attrs: { ...attrs, ...formats } });
     return outputs;
   }
 }

@@ -1,13 +1,10 @@
 import type { NamedAttrs, Tensor } from '@isotensor/core';
 import type { Program, Value } from '@isotensor/graph';
+import type { Operand, Operands } from '../op-slots';
 import type { State } from '../model-data';
 import type { Args, Params } from './params';
 
-/** A tensor as a lowering sees it: a variable of the program, or at run time the tensor itself. */
-export type Operand = Tensor | { name: string };
-
-/** By slot, or one operand for each slot in turn. */
-export type Operands = Record<string, Operand | Operand[] | undefined> | Operand[];
+export type { Operand, Operands };
 
 /** Adds a defined op to the program, or runs it. */
 export interface Emit {

@@ -1,25 +1,14 @@
 // The operator that stands in a program for a node that could not be lowered beforehand.
 import { attr, defineOp, engine, type NamedAttrs, type NamedTensors, Tensor, tidy } from '@isotensor/core';
-import { getOpDefinition, type NamedSlot, withBackend } from '@isotensor/core/backend';
+import { withBackend } from '@isotensor/core/backend';
 import { type DeviceContext, Operator, OpRegistry, type Scope, type Value } from '@isotensor/graph';
+import { bySlot } from '../op-slots';
 import { runGrouped } from './grouped';
 import { findRow } from './ops';
-import type { Emit, Operand, Operands, OpRow } from './row';
+import type { Emit, Operands, OpRow } from './row';
 
 /** For each param that is read at run time, its position among the inputs, or those of a list. */
 export type Positions = Record<string, number | number[]>;
-
-export function slotsOf(type: string): Record<'inputSlots' | 'outputSlots', readonly NamedSlot[]> {
-  const definition = getOpDefinition(type);
-  if (!definition) throw new Error(`no op is defined as '${type}'`);
-  return definition;
-}
-
-export function bySlot(type: string, inputs: Operands): Record<string, Operand | Operand[] | undefined> {
-  if (!Array.isArray(inputs)) return inputs;
-  const { inputSlots } = slotsOf(type);
-  return Object.fromEntries(inputs.map((operand, i) => [inputSlots[i].name, operand]));
-}
 
 function runNow<T extends Tensor | Tensor[]>(type: string, inputs: Operands, attrs?: NamedAttrs): T {
   const tensors = bySlot(type, inputs) as NamedTensors;

@@ -116,7 +116,7 @@ describe('programs', () => {
 
   test('have all that cannot run listed at once', async () => {
     const ops = [
-      op('deformable_conv', { Input: 'x' }, { Output: 'a' }),
+      op('roi_align', { Input: 'x' }, { Output: 'a' }),
       op('while', { X: 'a' }, 'b', { sub_block: { type: 8 } }),
       op('relu', { X: 'b' }, 'c', { use_cudnn: true, fuse_relu: false, leak: 1 }),
       op('conv2d', { Input: 'c', Filter: 'w' }, { Output: 'd' }, { fuse_activation: 'relu' }),
@@ -130,7 +130,7 @@ describe('programs', () => {
     const files = paddleFiles({ ops, parameters: { w: parameters.w }, fetches: ['i', 'mask'] });
     await expectRefusal(
       files,
-      'the op deformable_conv is not supported',
+      'the op roi_align is not supported',
       'the op while is not supported',
       'relu: the attribute leak is not supported',
       'conv2d: the attribute fuse_activation is not supported',

@@ -38,8 +38,29 @@ function convolution(type, shape, attrs, size, corner = [0, 0]) {
   return opCase(type, { Input: x, Filter }, attrs, { Output: reference(Filter, size, attrs, corner) });
 }
 
+/** Two groups of each kind, and a 2×2 filter with stride 2 and padding 1. */
+function deformable(type, Mask) {
+  const [Offset, Filter] = [tf.mul(uneven(2, 16, 3, 4), 1.5), uneven(6, 2, 2, 2)];
+  const [offsets, taps, weights] = [Offset, Filter, Mask].map((tensor) => tensor?.arraySync());
+  const between = (plane, y, x) =>
+    sumOver(5, (i) => sumOver(6, (j) => plane[i][j] * Math.max(1 - Math.abs(y - i), 0) * Math.max(1 - Math.abs(x - j), 0)));
+  const Output = tabulate([2, 6, 3, 4], (n, o, row, column) =>
+    sumOver(8, (term) => {
+      const [c, i, j, group] = [term >> 2, (term >> 1) & 1, term & 1, Math.floor(o / 3)];
+      const tap = 4 * group + 2 * i + j;
+      const [dy, dx] = [0, 1].map((axis) => offsets[n][2 * tap + axis][row][column]);
+      const pixel = between(pixels[n][2 * group + c], 2 * row - 1 + i + dy, 2 * column - 1 + j + dx);
+      return taps[o][c][i][j] * pixel * (weights?.[n][tap][row][column] ?? 1);
+    }),
+  );
+  const attrs = { strides: [2, 2], paddings: [1, 1], groups: 2, deformable_groups: 2 };
+  return opCase(type, { Input: x, Offset, Filter, ...(Mask && { Mask }) }, attrs, { Output });
+}
+
 const filter = uneven(3, 4, 1, 1);
 const convolutions = [
+  deformable('deformable_conv', uneven(2, 8, 3, 4)),
+  deformable('deformable_conv_v1'),
   convolution(
     'conv2d',
     [3, 4, 3, 2],

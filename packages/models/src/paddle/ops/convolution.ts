@@ -1,9 +1,9 @@
 import { attr } from '@isotensor/core';
 import { type Builder, type Operand, rows } from '../row';
-import { always } from './fragments';
+import { always, groups } from './fragments';
 import { explicitBorder, paddingOf, pair, pairIfAny, sameBorder, windowAttrs } from './windows';
 
-const attrs = { ...windowAttrs, dilations: pair.default([1, 1]), groups: attr.int().atLeast(1).default(1) };
+const attrs = { ...windowAttrs, dilations: pair.default([1, 1]), groups };
 
 type Convolve = (x: Operand, filter: Operand, depthwise: boolean, parts: number) => Operand;
 

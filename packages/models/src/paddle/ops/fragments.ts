@@ -6,6 +6,8 @@ import { type Builder, FROM_CHANNELS_LAST, type Operand } from '../row';
 
 export const layout = attr.oneOf(['NCHW', 'NHWC', 'AnyLayout', 'ANYLAYOUT']).default('NCHW');
 
+export const groups = attr.int().atLeast(1).default(1);
+
 export const always = (): boolean => true;
 
 export const flag = (initially: boolean): ReturnType<ReturnType<typeof attr.bool>['default']> =>

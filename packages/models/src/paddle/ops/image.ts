@@ -2,8 +2,8 @@
 import * as tf from '@isotensor/core';
 import { attr, type Tensor } from '@isotensor/core';
 import { type Builder, type Operand, rows } from '../row';
-import { always, checkedShape, flag, layout } from './fragments';
-import { resample } from './resample';
+import { always, checkedShape, flag, groups, layout } from './fragments';
+import { pixelsAt, resample } from './resample';
 
 const BORDER_SOURCES = {
   edge: (position: number): number => position,
@@ -86,6 +86,11 @@ function gridToPixels(unit: Tensor, size: number, { align_corners, padding_mode 
   return padding_mode === 'zeros' ? position : tf.clipByValue(position, 0, size - 1);
 }
 
+function shuffled(x: Tensor, groups: number): Tensor {
+  const grouped = tf.reshape(x, [-1, groups, checkedShape('X', x, 4)[3] / groups]);
+  return tf.reshape(tf.transpose(grouped, [0, 2, 1]), x.shape);
+}
+
 export const imageRows = [
   ...padRows,
   rows('pixel_shuffle', {
@@ -105,13 +110,15 @@ export const imageRows = [
   }),
   rows('shuffle_channel', {
     inputs: { X: 'one' },
-    attrs: { group: attr.int().atLeast(1).default(1) },
+    attrs: { group: groups },
     takesImage: always,
-    run: ({ X, group }) =>
-      tf.reshape(
-        tf.transpose(tf.reshape(X, [-1, group, checkedShape('X', X, 4)[3] / group]), [0, 2, 1]),
-        X.shape,
-      ),
+    run: ({ X, group }) => shuffled(X, group),
+  }),
+  rows('channel_shuffle', {
+    inputs: { X: 'one' },
+    attrs: { groups, data_format: layout },
+    takesImage: always,
+    run: ({ X, groups }) => shuffled(X, groups),
   }),
   rows('grid_sampler', {
     inputs: { X: 'one', Grid: 'one' },
@@ -123,16 +130,14 @@ export const imageRows = [
     },
     takesImage: always,
     run({ X, Grid, mode, ...sampling }) {
-      const [count, height, width] = checkedShape('X', X, 4);
+      const [, height, width] = checkedShape('X', X, 4);
       if (checkedShape('Grid', Grid, 4)[3] !== 2)
         throw new Error(`Grid must end in 2, but is [${Grid.shape}]`);
       const [x, y] = tf.unstack(Grid, 3).map((unit, i) => {
         const position = gridToPixels(unit, [width, height][i], sampling);
         return mode === 'nearest' ? tf.round(position) : position;
       });
-      const batch = tf.reshape(tf.range(0, count, 1, 'int32'), [count, 1, 1]);
-      const inputs = { image: X, batch, y, x, fill: tf.scalar(0) };
-      return tf.engine().runKernel<Tensor>('SampleImage', inputs, { linear: mode === 'bilinear' });
+      return pixelsAt(X, y, x, mode === 'bilinear');
     },
   }),
 ].flat();

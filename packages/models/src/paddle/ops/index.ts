@@ -3,6 +3,7 @@ import { binaryRows } from './binary';
 import { boxRows } from './boxes';
 import { convolutionRows } from './convolution';
 import { creationRows } from './creation';
+import { deformableRows } from './deformable';
 import { imageRows } from './image';
 import { matrixRows } from './matrices';
 import { normalizationRows } from './normalization';
@@ -20,6 +21,7 @@ export const paddleRows: readonly PaddleRow[] = [
   boxRows,
   convolutionRows,
   creationRows,
+  deformableRows,
   imageRows,
   matrixRows,
   normalizationRows,

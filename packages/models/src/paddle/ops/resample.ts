@@ -1,4 +1,5 @@
-// Resizes and adaptive pools work one axis at a time: each new position mixes a few of the old ones.
+// Reading images at other positions than those of their pixels.
+import { engine, range, reshape, scalar, type Tensor } from '@isotensor/core';
 import type { Builder, Operand } from '../row';
 import { ones } from './fragments';
 
@@ -11,6 +12,7 @@ export interface Tap {
 }
 
 /**
+ * Gives an axis a new length. Each new position mixes a few of the old ones.
  * @param tapsAt the old positions that a new one reads. They are held within the axis.
  * @param combine by their weighted sum, or by their maximum.
  */
@@ -39,4 +41,10 @@ export function resample(
     'float32',
   );
   return g.op('Sum', [g.op('Multiply', [gathered, weights])], { axis: axis + 1 });
+}
+
+/** The pixels of NHWC images at rows and columns of shape `[batch, m, n]`. Zeros surround each image. */
+export function pixelsAt(image: Tensor, y: Tensor, x: Tensor, linear: boolean): Tensor {
+  const batch = reshape(range(0, image.shape[0], 1, 'int32'), [image.shape[0], 1, 1]);
+  return engine().runKernel<Tensor>('SampleImage', { image, batch, y, x, fill: scalar(0) }, { linear });
 }

@@ -30,6 +30,7 @@ export const shapeRows = [
   rows('reshape reshape2', {
     inputs: { ...one, ShapeTensor: 'values', Shape: 'values' },
     attrs: { shape: list },
+    ignored: ['inplace'],
     // A size of 0 stands for the input's own.
     lower: ({ X, ShapeTensor, Shape, shape }, g) =>
       g.reshape(
