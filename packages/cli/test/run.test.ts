@@ -175,7 +175,11 @@ describe('photos', () => {
 
   test('of a size that the model cannot take get a hint', () => {
     const model = modelOf(placeholder('x'), placeholder('z'), node('y', 'AddV2', 'x', 'z'));
-    return expectFailure(['run', model, '-i', `x=${photo}`, '--value', 'z=1 2'], 1, 'may need another --size');
+    return expectFailure(
+      ['run', model, '-i', `x=${photo}`, '--value', 'z=1 2'],
+      1,
+      'may need another --size',
+    );
   });
 
   test('have options that are refused without one', () =>

@@ -31,13 +31,19 @@ function offsetsOf(lengths: readonly number[]): number[] {
 }
 
 /** The operands as a program lists them, and the attributes that cut its lists into slots, where they are needed. */
-export function arrange(type: string, operands: Operands, outputCount: number): { inputs: Operand[]; formats: NamedAttrs } {
+export function arrange(
+  type: string,
+  operands: Operands,
+  outputCount: number,
+): { inputs: Operand[]; formats: NamedAttrs } {
   const [{ inputSlots, outputSlots }, given] = [slotsOf(type), bySlot(type, operands)];
   const lists = inputSlots.map(({ name }) => [given[name] ?? []].flat());
   const formats: NamedAttrs = {};
   if (needsFormat(inputSlots)) formats.input_format = offsetsOf(lists.map(({ length }) => length));
   if (needsFormat(outputSlots)) {
-    formats.output_format = offsetsOf(outputSlots.map(({ list }) => (list ? outputCount + 1 - outputSlots.length : 1)));
+    formats.output_format = offsetsOf(
+      outputSlots.map(({ list }) => (list ? outputCount + 1 - outputSlots.length : 1)),
+    );
   }
   return { inputs: lists.flat(), formats };
 }

@@ -43,7 +43,9 @@ function deformable(type, Mask) {
   const [Offset, Filter] = [tf.mul(uneven(2, 16, 3, 4), 1.5), uneven(6, 2, 2, 2)];
   const [offsets, taps, weights] = [Offset, Filter, Mask].map((tensor) => tensor?.arraySync());
   const between = (plane, y, x) =>
-    sumOver(5, (i) => sumOver(6, (j) => plane[i][j] * Math.max(1 - Math.abs(y - i), 0) * Math.max(1 - Math.abs(x - j), 0)));
+    sumOver(5, (i) =>
+      sumOver(6, (j) => plane[i][j] * Math.max(1 - Math.abs(y - i), 0) * Math.max(1 - Math.abs(x - j), 0)),
+    );
   const Output = tabulate([2, 6, 3, 4], (n, o, row, column) =>
     sumOver(8, (term) => {
       const [c, i, j, group] = [term >> 2, (term >> 1) & 1, term & 1, Math.floor(o / 3)];
@@ -59,6 +61,12 @@ function deformable(type, Mask) {
 
 const filter = uneven(3, 4, 1, 1);
 const convolutions = [
+  opCase(
+    'conv2d',
+    { Input: counting(1, 80, 1, 1), Filter: tf.ones([40, 2, 1, 1]) },
+    { groups: 40 },
+    { Output: tabulate([1, 40, 1, 1], (_, o) => 4 * o + 1) },
+  ),
   deformable('deformable_conv', uneven(2, 8, 3, 4)),
   deformable('deformable_conv_v1'),
   convolution(

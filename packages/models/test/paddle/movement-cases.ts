@@ -152,7 +152,12 @@ const images = [
     { group: 2 },
     tf.reshape([0, 3, 1, 4, 2, 5], [1, 6, 1, 1]),
   ),
-  opCase('channel_shuffle', { X: line([0, 1, 2, 3]) }, { groups: 2, data_format: 'NHWC' }, line([0, 2, 1, 3])),
+  opCase(
+    'channel_shuffle',
+    { X: line([0, 1, 2, 3]) },
+    { groups: 2, data_format: 'NHWC' },
+    line([0, 2, 1, 3]),
+  ),
   sampling({}, [-1, 0.5, 1.5], [10, 30, 20]),
   sampling({ mode: 'nearest' }, [0.4, 0.6, 2], [20, 40, 0]),
   sampling({ align_corners: false, padding_mode: 'border' }, [-1, 1 / 3, 5], [10, 30, 40]),

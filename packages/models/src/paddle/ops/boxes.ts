@@ -76,7 +76,7 @@ const MAX_PRIORS = 4096;
 /** The width and height of the boxes around each cell. */
 function priorSizes(prior: AttrValues<typeof priorAttrs>): number[][] {
   const { min_sizes, max_sizes, aspect_ratios } = prior;
-  if (min_sizes.length * aspect_ratios.length > MAX_PRIORS) {
+  if (Math.max(min_sizes.length, 1) * aspect_ratios.length > MAX_PRIORS) {
     throw new Error(`a cell has at most ${MAX_PRIORS} boxes`);
   }
   const ratios = [1];

@@ -5,6 +5,8 @@ import { explicitBorder, paddingOf, pair, pairIfAny, sameBorder, windowAttrs } f
 
 const attrs = { ...windowAttrs, dilations: pair.default([1, 1]), groups };
 
+const MAX_LOWERED_GROUPS = 32;
+
 type Convolve = (x: Operand, filter: Operand, depthwise: boolean, parts: number) => Operand;
 
 /**
@@ -21,6 +23,8 @@ function inGroups(g: Builder, x: Operand, stored: Operand, groups: number, convo
   if (groups === 1) return convolve(x, filter, false, 1);
   if (perGroup === 1)
     return convolve(x, g.reshape(filter, [height, width, groups, channels / groups]), true, 1);
+  // Asking for the shape puts this off until the run, so that a short file cannot stand for a huge program.
+  if (groups > MAX_LOWERED_GROUPS) g.shape(x);
   const [xs, filters] = [x, filter].map((whole) =>
     g.ops(groups, 'SplitV', [whole], { numOrSizeSplits: groups, axis: 3 }),
   );

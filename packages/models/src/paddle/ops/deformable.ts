@@ -18,14 +18,27 @@ const attrs = {
 type Deformable = Args<typeof inputs, typeof attrs, Tensor>;
 
 /** What the taps of each output pixel read, as `[batch, pixels, taps, channels]`. */
-function sampleTaps({ Input, Offset, Mask, Filter, deformable_groups: parts, ...window }: Deformable): Tensor {
-  const [[batch, , ...size], [, , ...taps]] = [checkedShape('Offset', Offset, 4), checkedShape('Filter', Filter, 4)];
+function sampleTaps({
+  Input,
+  Offset,
+  Mask,
+  Filter,
+  deformable_groups: parts,
+  ...window
+}: Deformable): Tensor {
+  const [[batch, , ...size], [, , ...taps]] = [
+    checkedShape('Offset', Offset, 4),
+    checkedShape('Filter', Filter, 4),
+  ];
   const gridOf = ([height, width]: number[], steps: readonly number[]): Tensor => {
     const cells = tf.stack(tf.meshgrid(tf.range(0, height), tf.range(0, width), { indexing: 'ij' }), 2);
     return tf.mul(tf.reshape(cells, [-1, 2]), [...steps]);
   };
   const corner = explicitBorder(window.paddings, 'EXPLICIT').map(([before]) => before);
-  const regular = tf.add(tf.expandDims(tf.sub(gridOf(size, window.strides), corner), 1), gridOf(taps, window.dilations));
+  const regular = tf.add(
+    tf.expandDims(tf.sub(gridOf(size, window.strides), corner), 1),
+    gridOf(taps, window.dilations),
+  );
   const byPart = (maps: Tensor, perTap: number): Tensor[] => {
     const shape = [batch, size[0] * size[1], parts, taps[0] * taps[1], perTap];
     return tf.unstack(tf.reshape(tf.transpose(maps, TO_CHANNELS_LAST), shape), 2);

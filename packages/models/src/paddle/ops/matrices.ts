@@ -35,7 +35,12 @@ const columnAxis = attr.int().atLeast(1).default(1);
 export const matrixRows = [
   rows('matmul', {
     inputs: factors,
-    attrs: { transpose_X: flag(false), transpose_Y: flag(false), alpha: attr.float().default(1), head_number: attr.oneOf([1]).default(1) },
+    attrs: {
+      transpose_X: flag(false),
+      transpose_Y: flag(false),
+      alpha: attr.float().default(1),
+      head_number: attr.oneOf([1]).default(1),
+    },
     mayGiveScalar: true,
     lower: ({ X, Y, transpose_X, transpose_Y, alpha }, g) =>
       times(g, product(g, X, Y, transpose_X, transpose_Y), alpha),
