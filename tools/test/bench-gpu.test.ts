@@ -1,7 +1,10 @@
+/** @seconds 25 */
 import { measureGpuSpeed } from '../src/bench/gpu/speed';
 import { parseOptions } from '../src/bench/options';
 import { faults, formatReport } from '../src/bench/report';
 import { canRun } from './software-gpus';
+
+beforeAll(() => jest.spyOn(console, 'error').mockImplementation(() => {}));
 
 (canRun('chromium') ? test : test.skip).each(['webgpu', 'webgl'])(
   "%s races TensorFlow.js's backend, and both are counted at the browser's API",
