@@ -20,7 +20,7 @@ describeInNode('cuda', {
   env: { ISOTENSOR_PTX_DIR: ptx },
   more() {
     (canUseNvidia('ptxas') ? test : test.skip)(
-      "NVIDIA's assembler takes every kernel of that run",
+      "NVIDIA's assembler takes every kernel of those suites",
       () => {
         expect(readdirSync(ptx).length).toBeGreaterThan(500);
         runOn('cuda', ['tools/scripts/check-ptx.mjs', ptx]);

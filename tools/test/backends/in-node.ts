@@ -21,7 +21,8 @@ function expectRunsToPass(backend, names) {
   expect(runOn(backend, [outfile, ...names])).toBe(names.map((name) => `${name}: passed\n`).join(''));
 }
 
-/** `env` is for the run of the conformance suite, and `more` declares tests that come after it. */
+/** `env` is for the suites, which run many kernels on little data, and not for the models.
+ * `more` declares tests that follow the suites. */
 export function describeInNode(backend, { runs, models, env, more }) {
   (canRun(backend) ? describe : describe.skip)(`${backend} in Node`, () => {
     test(
@@ -29,8 +30,8 @@ export function describeInNode(backend, { runs, models, env, more }) {
       () => expectConforming(runConformanceInNode(backend, runsOr(runs), env)),
       TIME_LIMIT,
     );
+    testOutsideSuites(backend, env);
     more?.();
-    testOutsideSuites(backend);
     testWithShared('models', 'real models match their references', () => expectRunsToPass(backend, models));
     test(
       '1,000 runs of a small model leave its memory flat',

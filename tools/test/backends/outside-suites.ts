@@ -11,13 +11,15 @@ export const differences = JSON.parse(
   readFileSync(path.join(root, 'tools/tfjs-suite/differences.json'), 'utf8'),
 );
 
-export function testOutsideSuites(backend) {
+export function testOutsideSuites(backend, env) {
   testWithShared('tfjs-suite', "TensorFlow.js's op tests fail exactly where we differ on purpose", () => {
     const listed = Object.values(differences)
       .flat()
       .filter(({ backends }) => backends?.includes(backend) ?? true);
     const runner = path.join(shared, 'tfjs-suite/run.mjs');
-    const stdout = runOn(backend, [runner, subject, '--group=ops', '--modules=tools', '--at-least=0']);
+    const stdout = runOn(backend, [runner, subject, '--group=ops', '--modules=tools', '--at-least=0'], {
+      env,
+    });
 
     const failures = stdout.split('\n').filter((line) => /^FAIL |: did not load: /.test(line));
     const explains = (difference, line) => line.startsWith(`FAIL ${difference.case}: `);
@@ -30,7 +32,7 @@ export function testOutsideSuites(backend) {
   });
 
   testWithShared('cases', 'the cases from public bug reports pass', () => {
-    const stdout = runOn(backend, [path.join(shared, 'cases/run.mjs'), subject], { statuses: [0, 1] });
+    const stdout = runOn(backend, [path.join(shared, 'cases/run.mjs'), subject], { statuses: [0, 1], env });
     expect(stdout).toMatch(new RegExp(`^${backend}: (\\d+) of \\1 cases pass\\n$`));
   });
 }

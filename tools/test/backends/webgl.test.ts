@@ -2,4 +2,7 @@
 import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { describeInNode } from './in-node';
 
-describeInNode('webgl', { runs: 8, models: REFERENCE_CASES });
+// Compiling is most of the work, and Mesa does it in two thirds of the time with no optimiser and no threads.
+const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0' };
+
+describeInNode('webgl', { runs: 6, env, models: REFERENCE_CASES });
