@@ -20,7 +20,7 @@ export function registerDevice(name, changes) {
 }
 
 /** It takes the paths of a real GPU, and computes a texel at a time whatever the size. */
-export const LIKE_HARDWARE = { isSoftware: false, fewElements: 0 };
+export const LIKE_HARDWARE = { isSoftware: false, fetchesSlowly: false, fewElements: 0 };
 
 /** Numbers from -8 to 8, whose sums and products are exact in any order. */
 export function whole(shape, seed = 1, dtype = 'float32') {

@@ -1,7 +1,9 @@
 import * as tf from '@isotensor/core';
+import { param, portable } from '@isotensor/kernels';
 import { canRun } from '../../../tools/test/software-gpus';
 import { firstDifference, valuesOn } from '../../kernels/test/language/devices';
 import { testOperations, testRandomPrograms } from '../../kernels/test/language/shaders';
+import { coordinatesOf } from '../src/texels/source';
 import { LIKE_HARDWARE, registerDevice } from './devices';
 
 (canRun('webgl') ? describe : describe.skip)('GLSL', () => {
@@ -10,6 +12,24 @@ import { LIKE_HARDWARE, registerDevice } from './devices';
 
   testOperations('hardware');
   testRandomPrograms('hardware', 24);
+
+  test('the coordinates of an index are exact up to the largest tensor', () => {
+    const sizes = [1, 2, 3, 7, 255, 4097, 65_537, 2 ** 24 + 1, 2 ** 29 - 1];
+    const pairs = sizes.flatMap((size) =>
+      [1, 2 ** 12, 2 ** 24, 2 ** 27 + 12_345, 2 ** 29].flatMap((near) =>
+        [-1, 0, 1].map((step) => [Math.ceil(near / size) * size + step, size]),
+      ),
+    );
+    const rows = portable(
+      'rows',
+      { x: param.intTensor },
+      ({ x }, { at: [i] }) => coordinatesOf(x.at(i, 0), [x.at(i, 1)])[0],
+    );
+    const found = valuesOn('hardware', () =>
+      rows({ shape: [pairs.length], dtype: 'int32' }, { x: tf.tensor(pairs, undefined, 'int32') }),
+    );
+    expect(found).toEqual(pairs.map(([index, size]) => Math.floor(index / size)));
+  });
 
   test('our division is correctly rounded, so that a whole quotient is whole', () => {
     const scrambled = (seed) => {

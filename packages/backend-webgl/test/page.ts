@@ -93,7 +93,9 @@ const scenes = {
     source.close?.();
     // A canvas holds the colours of a faint pixel less finely.
     const opacity = (i) => (isOpaque || i % 4 === 3 ? 1 : BYTES[i | 3] / 255);
-    const errors = (await pixels.data()).map((value, i) => Math.round(Math.abs(value - expected[i]) * opacity(i)));
+    const errors = (await pixels.data()).map((value, i) =>
+      Math.round(Math.abs(value - expected[i]) * opacity(i)),
+    );
     return { draws, error: Math.max(...errors) };
   },
 

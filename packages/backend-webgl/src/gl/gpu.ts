@@ -1,14 +1,14 @@
 import { fail } from '@isotensor/core/backend';
+import { BY_FETCH, BY_SAMPLING } from '../glsl/addressing';
+import { bitsOf } from '../glsl/comparisons';
 import { emitShader, HEADER_WORDS, type Shader } from '../glsl/emit';
+import type { Dialect } from '../glsl/operations';
 import type { TexelSource } from '../texels/source';
 import { type Program, Programs } from './programs';
 import { Queue } from './queue';
 import { State } from './state';
 import { type Texture, Textures } from './textures';
 import type { GL, Traits } from './traits';
-
-const float = new Float32Array(1);
-const floatBits = new Int32Array(float.buffer);
 
 /** A context, as a device that runs kernels on textures. */
 export class Gpu {
@@ -17,6 +17,7 @@ export class Gpu {
   readonly programs: Programs;
   readonly textures: Textures;
   numDraws = 0;
+  private readonly dialect: Dialect;
   private isDisposed = false;
   private layers: number | undefined;
   private readonly compiled = new WeakMap<TexelSource, { shader: Shader; program: Program }>();
@@ -26,6 +27,13 @@ export class Gpu {
     readonly traits: Traits,
     onLoss: (reason: string) => void,
   ) {
+    const { isSoftware, cutsLoops, fetchesSlowly } = traits;
+    // A processor that plays a GPU divides as IEEE 754 asks.
+    this.dialect = {
+      dividesExactly: isSoftware,
+      cutsLoops,
+      addressing: fetchesSlowly ? BY_SAMPLING : BY_FETCH,
+    };
     this.state = new State(gl, traits);
     this.queue = new Queue(this.state);
     this.programs = new Programs(this.state, (program) => this.queue.push(() => program.dispose()));
@@ -54,15 +62,12 @@ export class Gpu {
   ): void {
     const { shader, program } = this.compile(source);
     const inputs = shader.buffers.map((index) => buffers[index]);
-    const words = new Int32Array((HEADER_WORDS + inputs.length + shader.args.length + 3) & ~3);
-    let next = 1;
-    words[next++] = fragments;
-    words[next++] = target.shift;
-    for (const input of inputs) words[next++] = input.shift;
-    for (const index of shader.args) {
-      float[0] = args[index];
-      words[next++] = source.arguments[index] === 'float32' ? floatBits[0] : args[index];
-    }
+    const numbers = [0, fragments, target.shift];
+    for (const input of inputs) numbers.push(...this.dialect.addressing.valuesOf(input));
+    for (const index of shader.args)
+      numbers.push(source.arguments[index] === 'float32' ? bitsOf(args[index]) : args[index]);
+    const words = new Int32Array((numbers.length + 3) & ~3);
+    words.set(numbers);
     program.lastUse = ++this.numDraws;
     this.queue.push(() => this.execute(source.name, program, target, fragments, inputs, words), program);
     target.lastUse = this.queue.numPushed;
@@ -81,15 +86,14 @@ export class Gpu {
   private compile(source: TexelSource): { shader: Shader; program: Program } {
     const known = this.compiled.get(source);
     if (known && !known.program.isEvicted) return known;
-    const { isSoftware, cutsLoops, maxBuffers, maxWords } = this.traits;
-    // A processor that plays a GPU divides as IEEE 754 asks.
-    const shader = known?.shader ?? emitShader(source, { dividesExactly: isSoftware, cutsLoops });
+    const { maxBuffers, maxWords } = this.traits;
+    const shader = known?.shader ?? emitShader(source, this.dialect);
     const { buffers, args } = shader;
     if (buffers.length > maxBuffers)
       fail(
         `the kernel ${source.name} reads ${buffers.length} tensors, but this WebGL device allows ${maxBuffers}`,
       );
-    if (HEADER_WORDS + buffers.length + args.length > maxWords)
+    if (HEADER_WORDS + buffers.length * this.dialect.addressing.words.length + args.length > maxWords)
       fail(
         `the kernel ${source.name} has ${args.length} numbers as arguments, too many for this WebGL device`,
       );

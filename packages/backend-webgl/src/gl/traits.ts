@@ -11,6 +11,8 @@ export interface Traits {
   readonly maxWords: number;
   /** Mesa's software renderer ends a fragment's loops, without a word, after 65,535 turns in all. */
   readonly cutsLoops: boolean;
+  /** SwiftShader takes three times as long for `texelFetch` as for `texture`. */
+  readonly fetchesSlowly: boolean;
   /** With fewer elements a draw costs the same in any form, and the shader that is quickest to compile wins. */
   readonly fewElements: number;
 }
@@ -36,6 +38,7 @@ export function traitsOf(gl: GL): Traits {
     maxBuffers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
     maxWords: 4 * gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_VECTORS),
     cutsLoops: /llvmpipe|lavapipe/i.test(renderer),
+    fetchesSlowly: /swiftshader/i.test(renderer),
     fewElements: 1024,
   };
 }

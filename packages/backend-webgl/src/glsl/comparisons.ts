@@ -6,7 +6,13 @@ const SIGN = 0x80000000;
 const INFINITY = 0x7f800000;
 
 export const hex = (bits: number): string => `0x${(bits >>> 0).toString(16)}u`;
-export const bitsOf = (float: number): number => new Uint32Array(Float32Array.of(float).buffer)[0];
+
+const cell = new DataView(new ArrayBuffer(4));
+
+export function bitsOf(float: number): number {
+  cell.setFloat32(0, float);
+  return cell.getUint32(0);
+}
 
 export const magnitude = (a: string): string => `(${a} & 0x7fffffffu)`;
 export const isNaN = (a: string): string => `(${magnitude(a)} > ${hex(INFINITY)})`;

@@ -15,7 +15,7 @@ import {
 
 /**
  * A fragment shader, and what it takes of its kernel. Its uniform `words` holds a zero, the number of fragments,
- * the log of the target's width, that of each of its `buffers`, and then its `args`.
+ * the log of the target's width, what describes each of its `buffers`, and then its `args`.
  */
 export interface Shader {
   readonly text: string;
@@ -154,7 +154,10 @@ export function emitShader(source: TexelSource, dialect: Dialect): Shader {
     return `target${i} = ${writesFloats ? `F(${bits})` : bits};`;
   });
   const { samplers, args, constants, loops } = writer;
-  const firstArg = HEADER_WORDS + samplers.size;
+  const described = [...samplers.keys()].flatMap((_, unit) =>
+    dialect.addressing.words.map((name) => name + unit),
+  );
+  const firstArg = HEADER_WORDS + described.length;
   const lines = [
     '#version 300 es',
     'precision highp float;',
@@ -174,10 +177,7 @@ export function emitShader(source: TexelSource, dialect: Dialect): Shader {
       ? `if (fragment >= ${word(1)}) ${dialect.cutsLoops ? 'discard' : 'return'};`
       : '',
     mayBeCut ? 'bool wasCut = false;' : '',
-    ...[...samplers.keys()].map(
-      (_, unit) =>
-        `uint shift${unit} = ${word(HEADER_WORDS + unit)}, mask${unit} = (1u << shift${unit}) - 1u;`,
-    ),
+    ...described.map((name, i) => `uint ${name} = ${word(HEADER_WORDS + i)};`),
     ...args.map((_, i) => `uint a${i} = ${word(firstArg + i)};`),
     ...[...constants].map(([bits, constant]) => `uint ${constant} = ${constantCode(bits)};`),
     code,

@@ -6,6 +6,15 @@ export const FUNCTIONS: Record<string, string> = {
   return b == 0u ? 0u : int(a ^ b) < 0 ? 0u - q : q;
 }`,
 
+  // No GPU divides integers quickly. For an index below 2³⁰, a second guess in floats is off by one at most.
+  indexQuotient: `uint indexQuotient(int index, int size) {
+  float share = 1.0 / float(size);
+  int q = int(float(index) * share);
+  q += int(floor(float(index - q * size) * share));
+  int rest = index - q * size;
+  return uint(q + int(rest >= size) - int(rest < 0));
+}`,
+
   mulHigh: `uint mulHigh(uint a, uint b) {
   uint a0 = a & 0xffffu, a1 = a >> 16, b0 = b & 0xffffu, b1 = b >> 16;
   uint middle = a1 * b0 + ((a0 * b0) >> 16);

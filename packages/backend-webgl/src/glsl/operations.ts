@@ -3,12 +3,14 @@
 // is only moved keeps all its bits, and kernels that move data are one shader for all dtypes.
 import type { Operation, ScalarType, Value } from '@isotensor/kernels';
 import type { TexelInstruction } from '../texels/source';
+import type { Addressing } from './addressing';
 import { extreme, isBelow, isEqual, isNaN, magnitude } from './comparisons';
 
 /** From the code of the operands to that of the result. */
 export type Rule = (operands: string[], value: Value, dialect: Dialect) => string;
 
 export interface Dialect {
+  readonly addressing: Addressing;
   /** Whether the device's own division is correctly rounded. */
   readonly dividesExactly: boolean;
   /** Whether the device may end a loop before its time. */
@@ -150,15 +152,14 @@ export const WHOLE_TEXEL: ReadonlySet<string> = new Set<Operation>([
   ...(['and', 'or', 'xor', 'not', 'bitcast'] as const),
 ]);
 
-/** A texture is a power of two wide, so that an index takes no division. */
-const place = (index: string, { immediate }: Value): string =>
-  `${index} & mask${immediate}, ${index} >> shift${immediate}`;
+const fetch: Rule = ([index, layer], { immediate }, { addressing }) =>
+  addressing.read(immediate as number, index, layer);
 
 export const INSTRUCTIONS: Record<TexelInstruction, Rule> = {
   'webgl.fragment': () => 'fragment',
-  'webgl.fetch': ([index], value) => `texelFetch(buffer${value.immediate}, ivec2(${place(index, value)}), 0)`,
-  'webgl.fetchLayer': ([index, layer], value) =>
-    `texelFetch(buffer${value.immediate}, ivec3(${place(index, value)}, ${layer}), 0)`,
+  'webgl.quotient': ([index, size]) => `indexQuotient(int(${index}), int(${size}))`,
+  'webgl.fetch': fetch,
+  'webgl.fetchLayer': fetch,
   'webgl.fetchFloats': ([x, y], { immediate }) => `U(texelFetch(buffer${immediate}, ivec2(${x}, ${y}), 0))`,
   'webgl.lane': ([texel], { immediate }) => `${texel}.${'xyzw'[immediate as number]}`,
   'webgl.pick': ([texel, lane]) =>

@@ -18,7 +18,16 @@ export const texelsFor = (size: number): number => Math.ceil(size / 4);
 
 /** What this backend adds to the kernel language. A `vector` value is the four lanes of a texel. */
 export type TexelInstruction = `webgl.${
-  'fragment' | 'fetch' | 'fetchLayer' | 'fetchFloats' | 'lane' | 'pick' | 'pack' | 'ramp' | 'any'}`;
+  | 'fragment'
+  | 'quotient'
+  | 'fetch'
+  | 'fetchLayer'
+  | 'fetchFloats'
+  | 'lane'
+  | 'pick'
+  | 'pack'
+  | 'ramp'
+  | 'any'}`;
 
 /** A kernel as a fragment shader runs it: each fragment gives a texel to each layer of its target. */
 export interface TexelSource {
@@ -110,7 +119,7 @@ export function coordinatesOf(index: Int, innerSizes: readonly Int[]): Int[] {
   const coordinates: Int[] = [];
   let rest = index;
   for (const size of innerSizes.toReversed()) {
-    const quotient = rest.bitsAs('uint32').div(size.bitsAs('uint32')).bitsAs('int32');
+    const quotient = instruction('webgl.quotient', 'int32', [rest, size], false);
     coordinates.unshift(rest.sub(quotient.mul(size)));
     rest = quotient;
   }
