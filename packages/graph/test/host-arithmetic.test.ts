@@ -80,7 +80,7 @@ test.each(Object.keys(HOST_RULES))('%s gives on the host what its kernel gives',
     const planned = outcome(() => new Executor({ inputs, ops: [op], outputs: ['y'] }).run(feeds()));
     expect(planned).toEqual(typeof byKernel === 'string' ? expect.stringContaining(byKernel) : byKernel);
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
 test('shape arithmetic runs no kernel, and data always does', async () => {

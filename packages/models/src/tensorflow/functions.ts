@@ -12,7 +12,7 @@ import { findRow } from './ops';
 /** The names of copied nodes grow with the depth. */
 const MAX_DEPTH = 16;
 /** The nodes that may be copied: this many, and some times the size of the library. */
-const BUDGET = { nodes: 50_000, libraries: 4 };
+const BUDGET = { nodes: 20_000, libraries: 4 };
 
 /** A function's nodes between a placeholder for each argument and one node that has all the results. */
 export interface BlockNodes {

@@ -1,5 +1,6 @@
-// An int64 constant beyond int32 is clamped. As the bound of a slice it still means the same, so it may get
-// there, through ops that only move it. To every other op, and to whoever asks for it, it is refused.
+// An int64 constant beyond int32 is clamped. As the bound of a slice it still means the same, and a table
+// refuses it only when it is looked up. So it may get to those, through ops that only move it. To every other
+// op, and to whoever asks for it, it is refused.
 import type { OpDesc } from '@isotensor/graph';
 import type { Weight } from '../model-data';
 import { clamped } from '../stored-numbers';
@@ -17,6 +18,15 @@ const MOVERS = new Map<string, (position: number, count: number) => boolean>([
   ['Squeeze', first],
   ['Pack', () => true],
   ['ConcatV2', (position, count) => position < count - 1],
+]);
+
+const third = (position: number): boolean => position === 2;
+
+/** For each op that can make use of such a value, whether it can in an input. */
+const USERS = new Map<string, (position: number) => boolean>([
+  ['StridedSlice', (position) => position === 1 || position === 2],
+  ['LookupTableImportV2', third],
+  ['InitializeTableV2', third],
 ]);
 
 /** Whether the value of a constant or of a variable had to be clamped. */
@@ -41,8 +51,7 @@ export class WideValues {
   /** The inputs of a node, with the clamped values that it can take, and whether its output then holds one. */
   admit(op: string, inputs: readonly string[]): { inputs: readonly string[]; passesOn: boolean } {
     const moves = MOVERS.get(op);
-    const takes =
-      op === 'StridedSlice' ? (position: number): boolean => position === 1 || position === 2 : moves;
+    const takes = moves ?? USERS.get(op);
     if (this.variables.size === 0 || !takes) return { inputs, passesOn: false };
     const admitted = inputs.map((input, position) =>
       this.variables.has(input) && takes(position, inputs.length) ? hiddenName(input) : input,

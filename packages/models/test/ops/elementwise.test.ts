@@ -117,6 +117,7 @@ describeRows('basicMath', [
   ['Erfc', [[0.5, -1]], [0.4795, 1.8427]],
   ['Softsign', [[3, -1]], [0.75, -0.5]],
   ['Angle', [z], [Math.atan2(-4, 3)]],
+  ['Complex', [3, [1, 2]], complex([3, 3], [1, 2])],
 ]);
 
 const compared = [[1, 2, 3], 2];
@@ -184,4 +185,5 @@ describeRows('logical', [
   ['NotEqual', compared, [T, F, T], { incompatible_shape_error: false }],
   ['BitwiseOr', [int([6, -8]), int([3, 2 ** 31 - 1])], int([7, -1])],
   ['BitwiseXor', [int([6, -1]), int([3, 5])], int([5, -6])],
+  ['BitwiseAnd', [int([6, 5]), int(3)], int([2, 1])],
 ]);

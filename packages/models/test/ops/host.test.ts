@@ -142,4 +142,32 @@ describeRows('string', [
     ),
     { maxsplit: 1 },
   ],
+  [
+    'ReduceJoin',
+    [
+      [
+        ['a', 'b'],
+        ['c', 'd'],
+      ],
+      int([0, 1]),
+    ],
+    'a-c-b-d',
+    { separator: '-' },
+  ],
+  [
+    'ReduceJoin',
+    [
+      [
+        ['a', 'b'],
+        ['c', 'd'],
+      ],
+      int(-1),
+    ],
+    [['ab'], ['cd']],
+    { keep_dims: true },
+  ],
+  ['Substr', [['hello', 'ab'], int(-2), int(1)], ['l', 'a']],
+  ['Substr', ['née', int([1, 0]), int([9, 2])], ['ée', 'né'], { unit: 'UTF8_CHAR' }],
+  ['StringToNumber', [[' 1.5e1', '-inf']], [15, -Infinity]],
+  ['StringToNumber', [['-12']], int([-12]), { out_type: 'DT_INT64' }],
 ]);

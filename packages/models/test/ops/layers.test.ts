@@ -193,6 +193,52 @@ describeRows('matrices', [
       [0, 2],
     ],
   ],
+  [
+    'MatrixDiag',
+    [[[1, 2]]],
+    [
+      [
+        [1, 0],
+        [0, 2],
+      ],
+    ],
+  ],
+  [
+    'MatrixDiagV2 MatrixDiagV3',
+    [[5], int(1), int(-1), int(-1), 9],
+    [
+      [9, 5],
+      [9, 9],
+    ],
+  ],
+  [
+    'MatrixDiagV3',
+    [[5], int(-1), int(-1), int(3), 9],
+    [
+      [9, 9, 9],
+      [5, 9, 9],
+    ],
+  ],
+  ['MatrixDiagPart', [[a]], [[1, 4]]],
+  ['MatrixDiagPartV2 MatrixDiagPartV3', [a, int([-1, -1]), 0], [3]],
+  [
+    'MatrixSetDiag',
+    [a, [7, 8]],
+    [
+      [7, 2],
+      [3, 8],
+    ],
+  ],
+  [
+    'MatrixSetDiagV2 MatrixSetDiagV3',
+    [[a], [[7]], int(1)],
+    [
+      [
+        [1, 7],
+        [3, 4],
+      ],
+    ],
+  ],
 ]);
 
 const norm = [line(1, 5), [4], [1], [-1], [3]];
@@ -252,6 +298,26 @@ describeRows('image', [
     [x, [[1, 0, 1, 0, 1, 0, 0, 0]], int([1, 4])],
     line(2, 4, 8, 0),
     { interpolation: 'NEAREST' },
+  ],
+  ['ResizeBicubic', [line(0, 4), int([1, 4])], line(0, 2, 4, 4.375)],
+  [
+    'ResizeBicubic',
+    [line(0, 4), int([1, 4])],
+    line(-6 / 17, 29 / 35, 111 / 35, 74 / 17),
+    { half_pixel_centers: true },
+  ],
+  ['ResizeBicubic', [line(0, 4), int([1, 3])], line(0, 2, 4), { align_corners: true }],
+  [
+    'ExtractImagePatches',
+    [x],
+    line([0, 2], [1, 4], [2, 8], [4, 0]),
+    { ...valid, ksizes: [1, 1, 2, 1], rates: [1, 1, 2, 1], padding: 'SAME' },
+  ],
+  [
+    'ExtractImagePatches',
+    [x],
+    line([1, 2], [4, 8]),
+    { ksizes: pairs.ksize, strides: pairs.strides, rates: valid.strides, padding: 'VALID' },
   ],
 ]);
 

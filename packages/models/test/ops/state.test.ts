@@ -240,10 +240,27 @@ describe('tables', () => {
     ['a', { ...numbered, vocab_size: 2 }, 'it has 1 lines, but vocab_size is 2'],
     ['a\na', numbered, "the key 'a' has two different values"],
     ['7', columns, 'line 1 has no column 1'],
-    ['seven,a', columns, "line 1 has 'seven' in place of a number"],
+    ['seven,a', columns, "'seven' is not a number of type int32"],
     ['5000000000,a', columns, 'beyond int32'],
   ])('refuse the asset %j', (text, attrs, message) => {
     expect(() => fromFile(text, attrs)).toThrow(message);
+  });
+
+  test('may hold a value beyond int32, as long as nobody looks it up', async () => {
+    const tensor = {
+      dtype: 'DT_INT64',
+      tensorShape: shapeAttr([2]).shape,
+      int64Val: ['-9223372036854775808', '5'],
+    };
+    load([
+      ...entries,
+      node('wide', 'Const', '', { value: { tensor } }),
+      node('t', 'HashTableV2', '', types),
+      node('fill', 'LookupTableImportV2', 't keys wide'),
+      node('y', 'LookupTableFindV2', 't q none'),
+    ]);
+    expect(await ask('y', { q: 'b' })).toBe(5);
+    await expect(ask('y', { q })).rejects.toThrow('beyond int32');
   });
 
   test('that nothing has filled say so', async () => {

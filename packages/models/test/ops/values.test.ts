@@ -62,6 +62,40 @@ describeRows('reduction', [
   ],
   ['SegmentMean', [int([-1, -2]), int([0, 0])], int([-1])],
   ['L2Loss', [m], 19.5],
+  ['SegmentMax', [[-1, -2, 3], int([0, 0, 2])], [-1, 0, 3]],
+  ['SegmentMin', [[1, 2, 3], int([0, 0, 2])], [1, 0, 3]],
+  ['SegmentProd', [[4, 2, 3], int([0, 0, 2])], [8, 1, 3]],
+  ['UnsortedSegmentMax', [int([-4, 9, -2]), int([1, -1, 1]), int(2)], int([-(2 ** 31), -2])],
+  ['UnsortedSegmentMin', [m, int([0, 0]), int(1)], [[1, 2]]],
+  [
+    'UnsortedSegmentProd',
+    [
+      m,
+      int([
+        [2, 0],
+        [2, 2],
+      ]),
+      int(3),
+    ],
+    [5, 1, 6],
+  ],
+  [
+    'RaggedBincount',
+    [int([0, 3, 4]), int([1, 1, 5, 0]), int(2), [1, 2, 3, 4]],
+    [
+      [0, 3],
+      [4, 0],
+    ],
+  ],
+  [
+    'RaggedBincount',
+    [int([0, 3, 4]), int([1, 1, 5, 0]), int(2), none],
+    [
+      [0, 1],
+      [1, 0],
+    ],
+    { binary_output: true },
+  ],
 ]);
 
 const boxes = [

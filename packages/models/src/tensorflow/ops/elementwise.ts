@@ -1,4 +1,5 @@
 import * as tf from '@isotensor/core';
+import { broadcastShapes } from '@isotensor/core/backend';
 import { attribute, input } from '../params';
 import { type Emit, type Operand, type OpRow, rows } from '../row';
 import { constant, dataFormat, truncatedQuotient, unary } from './fragments';
@@ -122,7 +123,13 @@ export const basicMath = [
   unary('ComplexAbs', 'Abs'),
   unary('Rint', 'Round'),
   binary('Atan2'),
-  binary('Complex'),
+  rows('Complex', {
+    params: pair,
+    run({ a, b }) {
+      const shape = [...broadcastShapes(a.shape, b.shape)];
+      return tf.complex(tf.broadcastTo(a, shape), tf.broadcastTo(b, shape));
+    },
+  }),
   binary('Prelu'),
   rows('Conj', { params: { x: input.tensor(0) }, run: ({ x }) => tf.conj(x) }),
   rows('LeakyRelu', {

@@ -2,6 +2,7 @@ import * as tf from '@isotensor/core';
 import { withContext } from '../../error-context';
 import type { State } from '../../model-data';
 import { toByteString } from '../byte-strings';
+import { isWideType } from '../integer-types';
 import { type Args, attribute, input } from '../params';
 import { Handle } from '../resources/handle';
 import { LookupTable, tableAt, type TableType } from '../resources/lookup-table';
@@ -12,13 +13,21 @@ import { done } from './fragments';
 const table = input.tensor(0);
 const keys = input.tensor(1);
 const entries = { table, keys, values: input.tensor(2) };
-const types = { keyType: attribute.dtype('key_dtype'), valueType: attribute.dtype('value_dtype') };
+const types = {
+  keyType: attribute.dtype('key_dtype'),
+  valueType: attribute.dtype('value_dtype'),
+  storedType: attribute.type('value_dtype'),
+};
 const shaped = { ...types, valueShape: attribute.shape('value_shape', []) };
 
 // The importer reads these, to tell which nodes are one table.
 const SHARING = ['container', 'shared_name', 'use_node_name_sharing'];
 
-function stateOf(type: TableType, assets: Assets): State {
+function stateOf(
+  args: Args<typeof types, never> & Pick<TableType, 'valueShape' | 'isMutable'>,
+  assets: Assets,
+): State {
+  const type = { ...args, isWide: isWideType(args.storedType) };
   if (type.keyType !== 'int32' && type.keyType !== 'string')
     throw new Error('keys must be integers or strings');
   if (type.valueType === 'complex64') throw new Error('values cannot be complex');

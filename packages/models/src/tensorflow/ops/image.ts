@@ -1,5 +1,6 @@
 import { attribute, input } from '../params';
 import { rows } from '../row';
+import { resampling, resizing } from './resampling';
 
 const projection = {
   image: input.tensor(0),
@@ -12,15 +13,11 @@ const projection = {
 export const image = [
   ...['ResizeBilinear', 'ResizeNearestNeighbor'].map((type) =>
     rows(type, {
-      params: {
-        images: input.tensor(0),
-        size: input.numbers(1),
-        alignCorners: attribute.bool('align_corners', false),
-        halfPixelCenters: attribute.bool('half_pixel_centers', false),
-      },
+      params: resizing,
       lower: ({ images, ...attrs }, emit) => emit(type, { images }, attrs),
     }),
   ),
+  resampling,
   rows('CropAndResize', {
     params: {
       image: input.tensor(0),

@@ -1,6 +1,7 @@
 import * as tf from '@isotensor/core';
 import { attribute, input } from '../params';
 import { rows } from '../row';
+import { diagonals } from './diagonals';
 import { unary } from './fragments';
 import { emitFused, fusedIgnored, fusedParams } from './fused';
 
@@ -49,7 +50,7 @@ export const matrices = [
     params: { x, perm: input.numbers(1) },
     run: ({ x, perm }) => tf.transpose(x.dtype === 'complex64' ? tf.conj(x) : x, perm),
   }),
-  rows('Diag', { params: { x }, run: ({ x }) => tf.diag(x) }),
+  diagonals,
   rows('Einsum', {
     params: { xs: input.tensors(0), equation: attribute.string('equation') },
     overflows: ['xs'],

@@ -1,5 +1,6 @@
 import * as tf from '@isotensor/core';
-import { byteStringsOf, fromByteString, stringTensor, toByteString } from '../byte-strings';
+import { broadcastShapes, resolveAxis, sizeFromShape } from '@isotensor/core/backend';
+import { byteStringsOf, fromByteString, parseNumber, stringTensor, toByteString } from '../byte-strings';
 import { attribute, input } from '../params';
 import { type OpRow, rows } from '../row';
 
@@ -70,7 +71,63 @@ function joinStrings(parts: tf.Tensor[], separator: string): tf.Tensor {
   return stringTensor(Array.from({ length: size }, join), shape);
 }
 
+/** The axes are joined in the order given, the first one innermost. */
+function joinAlong(strings: tf.Tensor, given: number[], keepDims: boolean, separator: string): tf.Tensor {
+  const { shape, rank } = strings;
+  const axes = given.map((axis) => resolveAxis(axis, rank));
+  const kept = [...shape.keys()].filter((axis) => !axes.includes(axis));
+  const texts = byteStringsOf(tf.transpose(strings, [...kept, ...axes.toReversed()]));
+  const [length, width] = [kept, axes].map((own) => sizeFromShape(own.map((axis) => shape[axis])));
+  const joined = Array.from({ length }, (_, i) => texts.slice(i * width, (i + 1) * width).join(separator));
+  return stringTensor(
+    joined,
+    shape.flatMap((size, axis) => (kept.includes(axis) ? size : keepDims ? 1 : [])),
+  );
+}
+
+function substrings(strings: tf.Tensor, starts: tf.Tensor, lengths: tf.Tensor, unit: string): tf.Tensor {
+  const shape = [...broadcastShapes(strings.shape, starts.shape)];
+  const [from, counts] = [starts, lengths].map((numbers) => tf.broadcastTo(numbers, shape).dataSync());
+  const parts = byteStringsOf(tf.broadcastTo(strings, shape)).map((text, i) => {
+    const units = text.match(unit === 'BYTE' ? /[^]/g : /[^][\x80-\xbf]*/g) ?? [];
+    if (Math.abs(from[i]) > units.length)
+      throw new Error(`position ${from[i]} is outside a string of ${units.length}`);
+    return units
+      .slice(from[i])
+      .slice(0, counts[i] < 0 ? undefined : counts[i])
+      .join('');
+  });
+  return stringTensor(parts, shape);
+}
+
 export const string = [
+  rows('ReduceJoin', {
+    params: {
+      x,
+      axes: input.numbers(1),
+      keepDims: attribute.bool('keep_dims', false),
+      separator: attribute.bytes('separator', new Uint8Array()),
+    },
+    run: ({ x, axes, keepDims, separator }) => joinAlong(x, axes, keepDims, toByteString(separator)),
+  }),
+  rows('Substr', {
+    params: {
+      x,
+      starts: input.tensor(1),
+      lengths: input.tensor(2),
+      unit: attribute.choice('unit', ['BYTE', 'UTF8_CHAR'], 'BYTE'),
+    },
+    run: ({ x, starts, lengths, unit }) => substrings(x, starts, lengths, unit),
+  }),
+  rows('StringToNumber', {
+    params: { x, dtype: attribute.dtype('out_type', 'float32') },
+    run: ({ x, dtype }) =>
+      tf.tensor(
+        byteStringsOf(x).map((text) => parseNumber(text, dtype)),
+        x.shape,
+        dtype,
+      ),
+  }),
   changesCase('StringLower', (text) => text.toLowerCase()),
   changesCase('StringUpper', (text) => text.toUpperCase()),
   rows('StringStrip', { params: { x }, run: ({ x }) => mapped(x, stripped) }),

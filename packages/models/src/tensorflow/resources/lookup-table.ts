@@ -1,6 +1,7 @@
 import { type DataType, type Tensor, tensor } from '@isotensor/core';
 import { type Shape, sizeFromShape } from '@isotensor/core/backend';
 import { byteStringsOf, stringTensor } from '../byte-strings';
+import { BEYOND_INT32 } from '../integer-types';
 import type { Assets } from '../row';
 import { type Contents, Handle } from './handle';
 
@@ -11,6 +12,8 @@ export interface TableType {
   readonly keyType: DataType;
   readonly valueType: DataType;
   readonly valueShape: Shape;
+  /** Whether its values are of a type such as int64, so that those at the ends of int32 may have been clamped. */
+  readonly isWide: boolean;
   /** Whether it starts empty and can change, or is filled once. */
   readonly isMutable: boolean;
 }
@@ -77,7 +80,7 @@ export class LookupTable implements Contents {
       throw new Error(`the default must be one value or one for each key, but has shape [${fallback.shape}]`);
     }
     const found = this.keysOf(keys).flatMap(
-      (key, i) => filledEntries.get(key) ?? defaults.slice(i * step, i * step + width),
+      (key, i) => this.checked(filledEntries.get(key)) ?? defaults.slice(i * step, i * step + width),
     );
     return tensorOf(found, [...keys.shape, ...this.type.valueShape], this.type.valueType);
   }
@@ -86,7 +89,7 @@ export class LookupTable implements Contents {
     const { filledEntries, size, type } = this;
     return [
       tensorOf([...filledEntries.keys()], [size], type.keyType),
-      tensorOf([...filledEntries.values()].flat(), [size, ...type.valueShape], type.valueType),
+      tensorOf(this.checked([...filledEntries.values()].flat()), [size, ...type.valueShape], type.valueType),
     ];
   }
 
@@ -102,6 +105,12 @@ export class LookupTable implements Contents {
   private get mutableEntries(): Map<Element, Element[]> {
     if (!this.type.isMutable) throw new Error('this kind of table cannot be changed');
     return this.filledEntries;
+  }
+
+  private checked<T extends Element[] | undefined>(values: T): T {
+    const isAtEnd = (value: Element): boolean => value === 2 ** 31 - 1 || value === -(2 ** 31);
+    if (this.type.isWide && values?.some(isAtEnd)) throw new Error(BEYOND_INT32);
+    return values;
   }
 
   private keysOf(keys: Tensor): Element[] {

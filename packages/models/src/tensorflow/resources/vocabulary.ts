@@ -1,7 +1,6 @@
 // The text files that tables are filled from: one entry to a line.
 import type { DataType } from '@isotensor/core';
-import { toByteString } from '../byte-strings';
-import { BEYOND_INT32 } from '../integer-types';
+import { parseNumber, toByteString } from '../byte-strings';
 import type { Element } from './lookup-table';
 
 /** What an index may be in place of a column. */
@@ -20,14 +19,6 @@ export function linesOf(bytes: Uint8Array, count: number): string[] {
   return wanted;
 }
 
-function parse(text: string, dtype: DataType): Element | undefined {
-  if (dtype === 'string') return text;
-  if (dtype !== 'int32') return text.trim() === '' || Number.isNaN(Number(text)) ? undefined : Number(text);
-  if (!/^\s*[-+]?\d+\s*$/.test(text)) return undefined;
-  if ((Number(text) | 0) !== Number(text)) throw new Error(BEYOND_INT32);
-  return Number(text);
-}
-
 /** The keys or the values. Line numbers start at `offset`. */
 export function columnOf(
   lines: readonly string[],
@@ -39,9 +30,6 @@ export function columnOf(
     const text =
       index === LINE_NUMBER ? String(i + offset) : index === WHOLE_LINE ? line : line.split(delimiter)[index];
     if (text === undefined) throw new Error(`line ${i + 1} has no column ${index}`);
-    const element = parse(text, dtype);
-    if (element === undefined)
-      throw new Error(`line ${i + 1} has '${text.slice(0, 40)}' in place of a number`);
-    return element;
+    return dtype === 'string' ? text : parseNumber(text, dtype);
   });
 }
