@@ -40,7 +40,7 @@ function withAssertions(code) {
 
 test.each([
   ['extending.md', undefined],
-  ['models.md', '## Broken files'],
+  ['models.md', '## PaddlePaddle'],
 ])('the blocks of %s run as one program, and print what they say', (page, until) => {
   const blocks = blocksOf(page, until);
   expect(new Set(blocks.map(({ language }) => language))).toEqual(new Set(['ts']));

@@ -1,5 +1,6 @@
 // Ops on images that core lacks, made of gathers along the rows and then the columns.
 import * as tf from '@isotensor/core';
+import { sizeFromShape } from '@isotensor/core/backend';
 import { type Args, attribute, input } from '../params';
 import { rows } from '../row';
 
@@ -84,7 +85,7 @@ function patches({ images, sizes, strides, rates, pad }: Args<typeof patching, t
     return tf.tensor(taps, [count, sizes[axis]], 'int32');
   });
   const windows = tf.transpose(tf.gather(tf.gather(padded, rowTaps, 1), columnTaps, 3), [0, 1, 3, 2, 4, 5]);
-  return tf.reshape(windows, [...windows.shape.slice(0, 3), sizes[1] * sizes[2] * images.shape[3]]);
+  return tf.reshape(windows, [...windows.shape.slice(0, 3), sizeFromShape(windows.shape.slice(3))]);
 }
 
 export const resampling = [
