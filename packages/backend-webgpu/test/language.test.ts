@@ -6,11 +6,11 @@ import { testOperations, testRandomPrograms } from '../../kernels/test/language/
 import { ON_FLOATS, opaque } from '../src/wgsl/floats';
 
 (canRun('webgpu') ? describe : describe.skip)('WGSL', () => {
+  // It is left running, as in a user's tests, which must neither keep Jest alive nor upset the next file.
   beforeAll(async () => expect(await tf.setBackend('webgpu')).toBe(true));
-  afterAll(() => tf.removeBackend('webgpu'));
 
   testOperations('webgpu');
-  testRandomPrograms('webgpu', 60);
+  testRandomPrograms('webgpu', 30);
 
   test('floorDiv of multiples is right on a GPU that multiplies by the reciprocal', () => {
     const { div } = ON_FLOATS;

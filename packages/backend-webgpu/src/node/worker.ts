@@ -20,8 +20,8 @@ export async function work(setup: WorkerSetup, parts: WorkerParts): Promise<void
     Atomics.notify(signals, signal.replied);
   }
 
-  // The other thread may be blocked, and so deaf to this one's `error` and `exit` events.
-  // Nor may this one just stop: Dawn would abort the process. It is told to close, in answer to a failure.
+  // The other thread may be blocked, and so deaf to this one's `error` and `exit` events. After an error this one
+  // lives on until it is told to close, since Dawn aborts the process if it is stopped at work.
   process.on('uncaughtException', (error) => reply({ failure: `its worker failed: ${error.message}` }));
   process.on('exit', () => {
     Atomics.store(signals, signal.hasEnded, 1);
