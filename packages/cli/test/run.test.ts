@@ -95,7 +95,7 @@ describe('numbers', () => {
     ['nested.json', '[[1, 2], [3, 4]]'],
     ['flat.json', '\ufeff{"shape": [2, 2], "values": [1, 2, 3, 4]}'],
     ['commas.csv', '1,"2"\r\n\r\n3, 4e0\r\n'],
-    ['semicolons.csv', '1;2\r3;4'],
+    ['semicolons.csv', '1;2;\r3;4;\r;;'],
     ['savetxt.txt', '# a comment\n 1.0  2.0\n 3.0  4.0'],
     ['powershell.txt', Buffer.from('\ufeff1\t2\n3\t4', 'utf16le')],
     ['column.txt', '1\n2\n3\n4'],
@@ -118,6 +118,7 @@ describe('numbers', () => {
   test.each([
     ['line 2 has "3,5", which is not a number', '1;2\n3,5;4'],
     ['line 1 has "width"', 'width,height\n1,2'],
+    ['line 1 has "#N/A"', '#N/A,2\n3,4'],
     ['line 2 has 1 numbers', '1 2\n3'],
     ['it holds no numbers', ''],
     ['it is not valid JSON', '[1, 2'],

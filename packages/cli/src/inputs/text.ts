@@ -34,12 +34,15 @@ function parseNumber(cell: string, line: number): number {
 
 /** One row to a line. A file has one separator, so that a decimal comma is refused rather than taken for one. */
 function parseTable(text: string): number[] | number[][] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/#.*/, '').trim());
+  // A comment has a space after its sign, unlike a spreadsheet's #N/A.
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/#(\s.*)?$/, '').trim());
   const separator = [';', '\t', ','].find((char) => lines.some((line) => line.includes(char))) ?? /\s+/;
   const rows: number[][] = [];
   lines.forEach((line, i) => {
-    if (line === '') return;
-    const row = line.split(separator).map((cell) => parseNumber(cell, i + 1));
+    const cells = line.split(separator);
+    while (cells.at(-1)?.trim() === '') cells.pop();
+    if (cells.length === 0) return;
+    const row = cells.map((cell) => parseNumber(cell, i + 1));
     if (rows.length > 0 && row.length !== rows[0].length) {
       throw new Error(
         `line ${i + 1} has ${row.length} numbers, and the lines before it have ${rows[0].length}`,
