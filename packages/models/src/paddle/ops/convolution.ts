@@ -1,4 +1,3 @@
-import { attr } from '@isotensor/core';
 import { type Builder, type Operand, rows } from '../row';
 import { always, groups } from './fragments';
 import { explicitBorder, paddingOf, pair, pairIfAny, sameBorder, windowAttrs } from './windows';
