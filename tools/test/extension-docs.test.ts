@@ -24,8 +24,8 @@ beforeEach(() => {
 
 afterEach(() => rmSync(project, { recursive: true }));
 
-function blocksOf(page, until?) {
-  const [text] = readFileSync(path.join(root, 'docs', page), 'utf8').split(until);
+function blocksOf(page) {
+  const text = readFileSync(path.join(root, 'docs', page), 'utf8');
   return [...text.matchAll(/^```(\w*)\n(.*?)^```/gms)].map(([, language, code]) => ({ language, code }));
 }
 
@@ -38,17 +38,17 @@ function withAssertions(code) {
   return `import assert from 'node:assert/strict'; import { test_util as helpers } from '@isotensor/core';\n${checked}`;
 }
 
-test.each([
-  ['extending.md', undefined],
-  ['models.md', '## PaddlePaddle'],
-])('the blocks of %s run as one program, and print what they say', (page, until) => {
-  const blocks = blocksOf(page, until);
-  expect(new Set(blocks.map(({ language }) => language))).toEqual(new Set(['ts']));
-  const program = withAssertions(blocks.map(({ code }) => code).join('\n'));
-  writeFileSync(path.join(project, 'page.mjs'), transformSync(program, { loader: 'ts' }).code);
-  const { status, stderr } = runOnBuiltPackages(['page.mjs'], { cwd: project });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-});
+test.each(['extending.md', 'models.md'])(
+  'the blocks of %s run as one program, and print what they say',
+  (page) => {
+    const blocks = blocksOf(page);
+    expect(new Set(blocks.map(({ language }) => language))).toEqual(new Set(['ts']));
+    const program = withAssertions(blocks.map(({ code }) => code).join('\n'));
+    writeFileSync(path.join(project, 'page.mjs'), transformSync(program, { loader: 'ts' }).code);
+    const { status, stderr } = runOnBuiltPackages(['page.mjs'], { cwd: project });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  },
+);
 
 test('the files of writing-a-backend.md pass the commands that follow them', () => {
   const unused = new Set();

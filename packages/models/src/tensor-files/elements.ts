@@ -1,6 +1,6 @@
 // The numbers that tensor files hold. Unlike a graph's constants they are data, so none is ever clamped.
 import type { NumericDataType, TypedArray } from '@isotensor/core';
-import { STORED_TYPES } from '../stored-numbers';
+import { STORED_TYPES, type StoredType } from '../stored-numbers';
 
 export interface ElementType {
   readonly dtype: NumericDataType;
@@ -40,11 +40,11 @@ function float8(fractionBits: number, special: (bits: number) => number | undefi
   return { dtype: 'float32', bytes: 1, decode };
 }
 
-export const ELEMENTS = {
+export const ELEMENTS: Record<StoredType | 'float8e4m3' | 'float8e5m2', ElementType> = {
   ...STORED_TYPES,
   uint32: wideInts(Uint32Array),
   int64: wideInts(BigInt64Array),
   uint64: wideInts(BigUint64Array),
   float8e4m3: float8(3, (bits) => (bits === 127 ? NaN : undefined)),
   float8e5m2: float8(2, (bits) => (bits > 124 ? NaN : bits === 124 ? Infinity : undefined)),
-} satisfies Record<string, ElementType>;
+};
