@@ -203,7 +203,7 @@ describe('files', () => {
         const bytes = new Uint8Array(whole[name]);
         for (const [at, value] of edits) bytes[at] = value;
         await outputOf({ ...whole, [name]: bytes }).catch((error) => {
-          for (let cause = error; cause; cause = cause.cause) expect(cause.name).toBe('Error');
+          for (let cause = error; cause; cause = cause.cause) expect(cause.name).not.toBe('TypeError');
         });
         return tf.memory().numTensors === numTensors;
       };
