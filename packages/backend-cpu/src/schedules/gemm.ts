@@ -37,11 +37,11 @@ export interface Tile {
 /** Each row takes a scalar register for its pointer. */
 const MAX_ROWS = 8;
 
-/** With 32 registers a panel is up to four vectors wide: the width that leaves the fewest of them idle. */
+/** The width of a panel, in vectors, that the registers favour, unless it would leave many of them idle. */
 function vectorsFor(across: number, registers: number): number {
-  if (registers < 32 || across <= 2) return Math.min(across, 2);
-  const covered = (vectors: number): number => Math.ceil(across / vectors) * vectors;
-  return [4, 3, 2].find((vectors) => covered(vectors) <= 1.1 * across) ?? 3;
+  if (registers < 16 || across <= 2) return Math.min(across, 2);
+  const fits = (vectors: number): boolean => Math.ceil(across / vectors) * vectors <= 1.1 * across;
+  return (registers < 32 ? [2, 3] : [4, 3, 2]).find(fits) ?? 2;
 }
 
 /** The largest tile that the registers hold, and that does not dwarf an m by n result. */
