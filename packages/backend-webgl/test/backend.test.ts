@@ -15,7 +15,11 @@ import { testSharing } from './sharing-tests';
 
   const contextOfBackend = () => tf.backend().gpu.state.gl;
 
-  test.each(Object.keys(PROGRAMS))('%s is as on the CPU', async (name) => {
+  // The conformance suite has small products and convolutions enough.
+  const programs = Object.keys(PROGRAMS).filter(
+    (name) => !/product|convolution/.test(name) || /deeper/.test(name),
+  );
+  test.each(programs)('%s is as on the CPU', async (name) => {
     expect(await differenceOn('webgl', name)).toBeNull();
   });
 

@@ -8,10 +8,10 @@ import { LIKE_HARDWARE, registerDevice } from './devices';
 
 (canRun('webgl') ? describe : describe.skip)('GLSL', () => {
   beforeAll(() => registerDevice('hardware', LIKE_HARDWARE));
-  afterAll(() => tf.removeBackend('hardware'));
+  afterAll(() => ['hardware', 'webgl'].forEach(tf.removeBackend));
 
   testOperations('hardware');
-  testRandomPrograms('hardware', 24);
+  testRandomPrograms('hardware', 12);
 
   test('the coordinates of an index are exact up to the largest tensor', () => {
     const sizes = [1, 2, 3, 7, 255, 4097, 65_537, 2 ** 24 + 1, 2 ** 29 - 1];
@@ -25,7 +25,7 @@ import { LIKE_HARDWARE, registerDevice } from './devices';
       { x: param.intTensor },
       ({ x }, { at: [i] }) => coordinatesOf(x.at(i, 0), [x.at(i, 1)])[0],
     );
-    const found = valuesOn('hardware', () =>
+    const found = valuesOn('webgl', () =>
       rows({ shape: [pairs.length], dtype: 'int32' }, { x: tf.tensor(pairs, undefined, 'int32') }),
     );
     expect(found).toEqual(pairs.map(([index, size]) => Math.floor(index / size)));

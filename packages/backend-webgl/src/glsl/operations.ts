@@ -28,12 +28,19 @@ const byType =
 /** No compiler knows that the uniform `zero` is 0, so none can see through this. */
 export const opaque = (a: string): string => `(${a} ^ zero)`;
 
-/** A compiler that finds the operands to be the same would take `x - x` for 0 and `x / x` for 1. */
-const CANCELLING = ['-', '/'];
+/**
+ * A compiler that finds a value on both sides would take `x - x` for 0, `x / x` for 1 and `x * y + x` for
+ * `x * (y + 1)`. So the last operand is hidden, unless it is a constant or a running sum.
+ */
+function lastOf(operands: string[], { args }: Value): string {
+  const [code, { op }] = [operands[args.length - 1], args[args.length - 1]];
+  const isRunningSum = args.length === 3 && (op === 'read' || op === 'mulAdd');
+  return isRunningSum || (op === 'constant' && args[0].op !== 'constant') ? code : opaque(code);
+}
 
 const arithmetic = (sign: string): Rule =>
   byType({
-    float32: ([a, b]) => `U(F(${a}) ${sign} F(${CANCELLING.includes(sign) ? opaque(b) : b}))`,
+    float32: ([a, b], value) => `U(F(${a}) ${sign} F(${sign === '*' ? b : lastOf([a, b], value)}))`,
     otherwise: ([a, b]) => `${a} ${sign} ${b}`,
   });
 
@@ -94,7 +101,7 @@ export const OPERATIONS: Record<Exclude<Operation, Leaf>, Rule> = {
   add: arithmetic('+'),
   sub: arithmetic('-'),
   mul: arithmetic('*'),
-  mulAdd: ([a, b, c]) => `U(F(${a}) * F(${b}) + F(${c}))`,
+  mulAdd: ([a, b, c], value) => `U(F(${a}) * F(${b}) + F(${lastOf([a, b, c], value)}))`,
   div: byType({
     float32: (operands, value, dialect) =>
       dialect.dividesExactly ? arithmetic('/')(operands, value, dialect) : `exactQuotient(${operands})`,
