@@ -83,12 +83,14 @@ export class Planner {
 
   private addSteps({ writers, fetches, steps }: Plan, isGiven: (name: string) => boolean): void {
     const needed = prune(writers, fetches, isGiven);
-    const read = new Set([...fetches, ...needed.flatMap(awaited)]);
+    let read: ReadonlySet<string> | undefined;
+    const isRead = (name: string): boolean =>
+      (read ??= new Set([...fetches, ...needed.flatMap(awaited)])).has(name);
     const lastUse = new Map<string, Step>();
     for (const op of needed) {
       this.ops.add(op);
       try {
-        const step = this.createStep(spareGiven(op, isGiven, writers), read);
+        const step = this.createStep(spareGiven(op, isGiven, writers), isRead);
         for (const name of awaited(op)) if (!isGiven(name)) lastUse.set(name, step);
         for (const name of step.results) lastUse.set(name, step);
         steps.push(step);
@@ -101,11 +103,11 @@ export class Planner {
     for (const [name, step] of lastUse) step.expired.push(name);
   }
 
-  private createStep(desc: OpDesc, read: ReadonlySet<string>): Step {
+  private createStep(desc: OpDesc, isRead: (name: string) => boolean): Step {
     const operator = OpRegistry.createOp(desc);
     let results = operator.outputNames;
     if (operator instanceof BlockOperator) {
-      const wanted = [...results.keys()].filter((position) => read.has(results[position]));
+      const wanted = [...results.keys()].filter((position) => isRead(results[position]));
       operator.bind(wanted, this.planBlock);
       results = wanted.map((position) => operator.outputNames[position]);
     }

@@ -80,8 +80,11 @@ export function importGraph(stored: StoredGraph): ModelData {
   const { inputs, outputs } = findPorts(graphDef, graph, signature, initializers);
   const results = outputs.map(({ variable }) => parseReference(variable, () => false));
   const ends = [...results.map(({ node }) => node), ...initializers].map((name) => nodes[name]);
-  const needed = needs(ends, new Set());
-  const importer = new Importer(stored, library, (node) => needed.has(node) || nodes[node.name] !== node);
+  let needed: ReadonlySet<MappedNode> | undefined;
+  // A node of a block is not among the graph's.
+  const isNeeded = (node: MappedNode): boolean =>
+    nodes[node.name] !== node || (needed ??= needs(ends, new Set())).has(node);
+  const importer = new Importer(stored, library, isNeeded);
   for (const result of results) importer.lowering.expect(result);
   const ops = importer.lowerAll(ordered);
   const { weights, states, folded } = importer.lowering;

@@ -140,7 +140,7 @@ export function lowerNode(node: MappedNode, row: OpRow, wiring: Wiring, graph: S
   calls.nameOutputs(type ? heldToType(emit, type, operands, row.overflows, compute) : compute(operands));
 
   const names = (variables: Variable[]): string[] => variables.map(({ name }) => name);
-  const label = labelOf(node);
+  const { name, origin } = labelOf(node);
   // Many ops that each wait for many variables would take quadratic time.
   const gate = after.length > 1 && calls.list.length > 1 ? `${node.name}:ready` : undefined;
   const ops = calls.list.map(({ type, inputs, outputs, attrs }): OpDesc => {
@@ -150,7 +150,8 @@ export function lowerNode(node: MappedNode, row: OpRow, wiring: Wiring, graph: S
       outputs: names(outputs),
       attrs,
       after: gate ? [gate] : after,
-      ...label,
+      name,
+      origin,
     };
   });
   if (gate) ops.push({ type: 'Fill', outputs: [gate], attrs: { shape: [], value: 0, dtype: 'bool' }, after });

@@ -95,6 +95,7 @@ export class Lowering implements Surroundings {
 
   /** The variables that stand for the nodes that a node waits for. */
   private awaitedBy({ inputs, reads }: MappedNode): string[] {
+    if (inputs.length === reads.length) return [];
     // A Switch has run even if its first output is empty.
     return inputs
       .slice(reads.length)

@@ -65,11 +65,12 @@ export function mapParams(source: NodeDef, params: Params, inputCount: number): 
   return mapped;
 }
 
-function mapNode(node: ParsedNode): MappedNode {
-  const { source, reads } = node;
+function mapNode({ name, source, reads, waitsFor, origin, caller, fault }: ParsedNode): MappedNode {
   const row = findRow(source.op);
   const params = mapParams(source, row?.params ?? {}, reads.length);
-  return { ...node, op: row?.dlOpName ?? source.op, inputs: [], children: [], params };
+  const op = row?.dlOpName ?? source.op;
+  // Spelled out: an object that a spread made is several times as slow to work with.
+  return { name, op, inputs: [], children: [], params, source, reads, waitsFor, origin, caller, fault };
 }
 
 export function namesOf(sources: readonly unknown[]): Set<string> {
