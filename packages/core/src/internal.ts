@@ -2,6 +2,15 @@
 // they share with them. It is for our own packages of the same version alone, and may change in any release.
 import './ops';
 
+export { decomposingKernels } from './engine/dispatch';
+export { kernelRevision } from './engine/kernel-registry';
+export { prepareKernel } from './engine/prepare-kernel';
+export type { PreparableKernel } from './engine/prepare-kernel';
+export { activeTracer, settle, untraced, withTracer } from './engine/tracing';
+export type { HostEffect, Tracer } from './engine/tracing';
+export { CachedTensor } from './tensor/cached-tensor';
+export { variables } from './tensor/variable';
+
 export { Cast } from './ops/cast';
 export { checkAmount, MAX_HOST_NUMBERS, MAX_STRINGS } from './ops/limits';
 export * from './ops/creation/for-kernels';

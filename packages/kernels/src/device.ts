@@ -19,6 +19,8 @@ export interface Device extends Backend {
   ): DataId;
   /** Its own, faster ways to solve the few problems that decide speed. */
   readonly schedules?: Partial<Schedules>;
+  /** Those of its schedules that add an epilogue's `residual`. The others are never given one. */
+  readonly takesResidual?: readonly (keyof Schedules)[];
 }
 
 /** The backend that the running built-in kernel was given. A backend that wraps ours passes the inner one. */

@@ -1,5 +1,6 @@
 import { registerKernel } from '@isotensor/core';
 import { decomposed, getOpDefinitions } from '@isotensor/core/backend';
+import { decomposingKernels } from '@isotensor/core/internal';
 import type { Kernel } from './kernel';
 import { castKernel } from './ops/cast';
 import { creationKernels } from './ops/creation';
@@ -35,6 +36,8 @@ const derived: Kernel[] = getOpDefinitions().flatMap((definition) => {
   const isWritten = written.some(({ kernelName }) => kernelName === definition.name);
   return kernelFunc && !isWritten ? [{ kernelName: definition.name, kernelFunc }] : [];
 });
+
+for (const { kernelFunc } of derived) decomposingKernels.add(kernelFunc);
 
 /** Gives every built-in kernel to the backend of this name, which must be a `Device`. */
 export function registerKernels(backendName: string): void {

@@ -11,6 +11,8 @@ export type Activation = 'linear' | 'relu' | 'relu6' | 'elu' | 'sigmoid' | 'leak
 export interface Epilogue {
   /** float32, one for each column or output channel. */
   readonly bias?: Tensor;
+  /** float32, laid out as the output is, and added after the bias. See `Device.takesResidual`. */
+  readonly residual?: Tensor;
   readonly activation: Activation;
   /** The slope of `leakyrelu`. */
   readonly alpha?: number;

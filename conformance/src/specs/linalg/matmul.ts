@@ -1,3 +1,4 @@
+import * as tf from '@isotensor/core';
 import {
   broadcastOffsets,
   broadcastShape,
@@ -146,6 +147,27 @@ export function activate(sums: NdArray, epilogue: Epilogue): NdArray {
   return new NdArray(sums.shape, 'float32', values, undefined, sums.scale);
 }
 
+export type WithResidual = Epilogue & { bias: NdArray; residual: NdArray };
+
+/** The epilogue that a compiler makes. Its terms have one sign, so that their sum is their error scale. */
+export function drawResidual(draw: Draw, shape: readonly number[]): WithResidual {
+  const channels = shape.slice(-1);
+  const [bias, residual] = [channels, shape].map((sizes) => draw.tensor(sizes, { range: [0, 2] }));
+  const activation = draw.pick('linear', 'relu', 'relu6', 'sigmoid', 'prelu');
+  const slopes = activation === 'prelu' ? draw.tensor(channels, { range: [-1, 1] }) : undefined;
+  return { bias, residual, activation, preluActivationWeights: slopes };
+}
+
+export const addends = ({ bias, residual }: WithResidual): NdArray => zip([bias, residual], (a, b) => a + b);
+
+/** Calls a fused kernel, since no public function takes a residual. */
+export function runFused(kernel: string, options: object): tf.Tensor {
+  const entries = Object.entries(options);
+  const part = (isInput: boolean): Record<string, never> =>
+    Object.fromEntries(entries.filter(([, value]) => value instanceof tf.Tensor === isInput)) as never;
+  return tf.engine().runKernel(kernel, part(true), part(false));
+}
+
 function withEpilogue(draw: Draw, operands: Operands): Operands & Epilogue {
   const { a, b, transposeA, transposeB } = operands;
   const [rows, columns] = [a.shape[a.rank - (transposeA ? 1 : 2)], b.shape[b.rank - (transposeB ? 2 : 1)]];
@@ -186,6 +208,17 @@ export const matmulSpecs: Spec[] = [
       'a bias that does not broadcast': [{ a: filled([2, 3]), b: filled([3, 4]), bias: filled([3]) }],
     },
     effort: 3,
+  }),
+  spec('fused.matMul', {
+    variant: 'with a residual',
+    args: (draw) => {
+      const operands = draw.bool() ? drawTiles(draw) : drawOperands(draw);
+      return [{ ...operands, ...drawResidual(draw, matMul(operands).shape) }];
+    },
+    call: (options) => runFused('_FusedMatMul', options),
+    reference: (options) => activate(matMul(options, addends(options)), options),
+    accuracy: dotProduct(5),
+    gradient: false,
   }),
   fusedVariant('tiles', drawTiles, 3),
   fusedVariant('threads', drawHeavy, 0.1),

@@ -3,7 +3,7 @@
 import * as tf from '@isotensor/core';
 import { dotProduct, filled, spec } from '../../authoring';
 import type { Draw, NdArray, Spec } from '../../authoring';
-import { activate, drawEpilogue } from '../linalg/matmul';
+import { activate, addends, drawEpilogue, drawResidual, runFused } from '../linalg/matmul';
 import type { Epilogue } from '../linalg/matmul';
 import { IMAGES } from './convolution';
 import {
@@ -82,6 +82,18 @@ function fusedSpecs(op: string, depthwise: boolean): Spec[] {
       ...judged,
       gradient: false,
       effort: 1.5,
+    }),
+    spec(op, {
+      variant: 'with a residual',
+      args: (draw) => {
+        const given = drawTiles(draw, depthwise);
+        return [{ ...given, ...drawResidual(draw, outputShapeOf(given, depthwise)) }];
+      },
+      call: (given) => runFused(depthwise ? 'FusedDepthwiseConv2D' : 'FusedConv2D', given),
+      reference: (given) => activate(convolve(given, depthwise, addends(given)), given),
+      accuracy: dotProduct(5),
+      gradient: false,
+      effort: 0.5,
     }),
     spec(op.replace('fused.', ''), {
       variant: 'tiles',

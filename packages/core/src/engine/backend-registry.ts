@@ -135,6 +135,17 @@ export function withBackend<T>(name: string, body: () => T): T {
   }
 }
 
+/** Runs `body` with a registration that need not be registered. */
+export function withRegistration<T>(entry: StartedBackend, body: () => T): T {
+  const previous = active;
+  active = entry;
+  try {
+    return body();
+  } finally {
+    active = previous;
+  }
+}
+
 /** The active backend, without starting one. */
 export function startedBackend(): Backend | undefined {
   return active?.instance;

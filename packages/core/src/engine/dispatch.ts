@@ -67,6 +67,9 @@ export function applyOp(
   }
 }
 
+/** The kernels that do nothing but call plainer ops. */
+export const decomposingKernels = new WeakSet<KernelFunc>();
+
 /** The kernel that stands for an op's plainer ops, if it names any. */
 export function decomposed({ name, config: { decompose } }: OpDefinition): KernelFunc | undefined {
   return decompose && (({ inputs, attrs }) => decompose(inputs as Filled<Slots>, attrs, name));
@@ -128,7 +131,7 @@ function observed(name: string, inputs: NamedTensors, call: () => Outputs): Outp
   return scoped(wrapped);
 }
 
-function callKernel(
+export function callKernel(
   name: string,
   kernelFunc: KernelFunc,
   inputs: NamedTensors,

@@ -35,6 +35,13 @@ export interface KernelTable {
 
 const tables = new Map<string, KernelTable>();
 
+let revision = 0;
+
+/** Changes whenever a kernel comes or goes. */
+export function kernelRevision(): number {
+  return revision;
+}
+
 export function kernelTable(backendName: string): KernelTable {
   const table = tables.get(backendName) ?? { kernels: new Map() };
   tables.set(backendName, table);
@@ -63,12 +70,14 @@ export function registerKernel<I = NamedTensors, A = NamedAttrs, B = Backend>(
   }
   if (live) config.setupFunc?.(live);
   kernels.set(kernelName, config);
+  revision++;
 }
 
 export function unregisterKernel(kernelName: string, backendName: string): void {
   if (!tables.get(backendName)?.kernels.delete(kernelName)) {
     throw new Error(`The kernel '${kernelName}' for backend '${backendName}' is not registered.`);
   }
+  revision++;
 }
 
 export function getKernel(kernelName: string, backendName: string): KernelConfig | undefined {

@@ -13,6 +13,8 @@ export interface MemoryInfo {
   numDataBuffers: number;
   /** The bytes of the values in those buffers. */
   numBytes: number;
+  /** What compiled functions and models have worked out to keep, such as folded weights. The other counts leave it out. */
+  numBytesCached: number;
   /** Whether `numBytes` is only an estimate, and why. */
   unreliable: boolean;
   reasons?: string[];

@@ -7,7 +7,13 @@ import type { Tensor } from './tensor';
 export type StoredValues = TypedArray | Uint8Array[];
 
 /** What `memory()` reports. */
-export const usage = { numTensors: 0, numDataBuffers: 0, numBytes: 0, numStringBuffers: 0 };
+export const usage = {
+  numTensors: 0,
+  numDataBuffers: 0,
+  numBytes: 0,
+  numBytesCached: 0,
+  numStringBuffers: 0,
+};
 
 // A property on the id, because a WeakMap would cost as much as the rest of a small op.
 const STORAGE = Symbol('storage');
@@ -25,6 +31,9 @@ export class Storage {
   readonly dtype: DataType;
   private readonly bytes: number;
   private references = 0;
+  /** Those of the references that caches hold. */
+  cachedReferences = 0;
+  private isCached = false;
   private older: Storage | undefined = newest;
   private newer: Storage | undefined = undefined;
 
@@ -63,9 +72,9 @@ export class Storage {
   }
 
   /** Brings everything that `backend` holds to the host. What it cannot give back is lost. */
-  static evacuate(backend: Backend): void {
+  static evacuate(backend: Backend, isChosen?: (dataId: DataId) => boolean): void {
     for (let storage = newest; storage; storage = storage.older) {
-      if (storage.backend !== backend) continue;
+      if (storage.backend !== backend || isChosen?.(storage.dataId) === false) continue;
       try {
         storage.hostValues = storage.readSync();
       } catch {
@@ -86,15 +95,21 @@ export class Storage {
 
   release(): void {
     if (--this.references > 0) return;
-    usage.numDataBuffers--;
-    usage.numBytes -= this.bytes;
-    if (this.dtype === 'string') usage.numStringBuffers--;
+    if (this.isCached) usage.numBytesCached -= this.bytes;
+    else this.uncount();
     if (this.older) this.older.newer = this.newer;
     if (this.newer) this.newer.older = this.older;
     else newest = this.older;
     this.older = this.newer = this.hostValues = undefined;
     if (this.planes) for (const plane of this.planes) plane.dispose();
     this.leaveBackend();
+  }
+
+  countAsCached(): void {
+    if (this.isCached || this.references > this.cachedReferences) return;
+    this.isCached = true;
+    this.uncount();
+    usage.numBytesCached += this.bytes;
   }
 
   /** Makes the values available to the kernels of `backend`. */
@@ -127,6 +142,12 @@ export class Storage {
   peek(): ArrayLike<number> | undefined {
     if (this.backend?.peek) return this.backend.peek(this.dataId);
     return (this.hostValues ?? this.backend?.readSync?.(this.dataId)) as TypedArray | undefined;
+  }
+
+  private uncount(): void {
+    usage.numDataBuffers--;
+    usage.numBytes -= this.bytes;
+    if (this.dtype === 'string') usage.numStringBuffers--;
   }
 
   private leaveBackend(): void {

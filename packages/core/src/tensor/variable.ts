@@ -1,4 +1,5 @@
 import { describeValue } from '../engine/errors';
+import { activeTracer } from '../engine/tracing';
 import type { Rank } from './rank';
 import { sameShape } from './shape';
 import { storageOf, Tensor } from './tensor';
@@ -26,6 +27,7 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
     this.name = name;
     this.trainable = trainable;
     variables.set(name, this);
+    activeTracer()?.created(this);
   }
 
   /** Shares the values of a tensor of the same shape and dtype. That tensor may be disposed afterwards. */

@@ -1,7 +1,7 @@
 // The optimizers that give each element a rate of its own.
 import { abs, add, div, maximum, mul, sqrt, square, sub } from '../ops/elementwise';
 import type { Tensor } from '../tensor/tensor';
-import { RuleOptimizer, type Update } from './rule-optimizer';
+import { type Rates, RuleOptimizer, type Update } from './rule-optimizer';
 
 const EPSILON = 1e-7;
 
@@ -25,9 +25,9 @@ export class AdagradOptimizer extends RuleOptimizer<
     super({ learningRate, initialAccumulatorValue }, { accumulator: initialAccumulatorValue });
   }
 
-  protected update(gradient: Tensor, [previous]: Tensor[]): Update {
+  protected update(gradient: Tensor, [previous]: Tensor[], [learningRate]: Rates): Update {
     const squares = add(previous, square(gradient));
-    return [div(mul(gradient, this.config.learningRate), root(squares, EPSILON)), squares];
+    return [div(mul(gradient, learningRate), root(squares, EPSILON)), squares];
   }
 }
 
@@ -40,8 +40,8 @@ export class AdadeltaOptimizer extends RuleOptimizer<Record<'learningRate' | 'rh
     super({ learningRate, rho, epsilon: epsilon ?? EPSILON }, { accum_grad: 0, accum_var: 0 });
   }
 
-  protected update(gradient: Tensor, [pastGradients, pastDeltas]: Tensor[]): Update {
-    const { learningRate, rho, epsilon } = this.config;
+  protected update(gradient: Tensor, [pastGradients, pastDeltas]: Tensor[], [learningRate]: Rates): Update {
+    const { rho, epsilon } = this.config;
     const gradients = averaged(pastGradients, square(gradient), rho);
     const delta = mul(gradient, div(root(pastDeltas, epsilon), root(gradients, epsilon)));
     return [mul(delta, learningRate), gradients, averaged(pastDeltas, square(delta), rho)];
@@ -68,8 +68,12 @@ export class RMSPropOptimizer extends RuleOptimizer<
     );
   }
 
-  protected update(gradient: Tensor, [pastSquares, pastStep, pastMean]: Tensor[]): Update {
-    const { learningRate, decay, momentum, epsilon, centered } = this.config;
+  protected update(
+    gradient: Tensor,
+    [pastSquares, pastStep, pastMean]: Tensor[],
+    [learningRate]: Rates,
+  ): Update {
+    const { decay, momentum, epsilon, centered } = this.config;
     const squares = averaged(pastSquares, square(gradient), decay);
     const mean = centered ? [averaged(pastMean, gradient, decay)] : [];
     // Under a steady gradient, rounding can take the variance below zero.
@@ -90,15 +94,19 @@ export class AdamOptimizer extends RuleOptimizer<AdamConfig> {
     super({ learningRate, beta1, beta2, epsilon: epsilon ?? EPSILON }, { m: 0, v: 0 });
   }
 
-  protected update(gradient: Tensor, [pastMean, pastSquares]: Tensor[]): Update {
+  /** Both averages began at zero. The corrections for that go into the two scalars. */
+  protected override rates(): number[] {
     const { learningRate, beta1, beta2, epsilon } = this.config;
-    const mean = averaged(pastMean, gradient, beta1);
-    const squares = averaged(pastSquares, square(gradient), beta2);
-    // Both averages began at zero. The corrections for that go into the two scalars.
     const t = this.iterations + 1;
     const rootBias = Math.sqrt(1 - beta2 ** t);
-    const rate = (learningRate * rootBias) / (1 - beta1 ** t);
-    return [div(mul(mean, rate), add(sqrt(squares), epsilon * rootBias)), mean, squares];
+    return [(learningRate * rootBias) / (1 - beta1 ** t), epsilon * rootBias];
+  }
+
+  protected update(gradient: Tensor, [pastMean, pastSquares]: Tensor[], [rate, epsilon]: Rates): Update {
+    const { beta1, beta2 } = this.config;
+    const mean = averaged(pastMean, gradient, beta1);
+    const squares = averaged(pastSquares, square(gradient), beta2);
+    return [div(mul(mean, rate), add(sqrt(squares), epsilon)), mean, squares];
   }
 }
 
@@ -111,11 +119,15 @@ export class AdamaxOptimizer extends RuleOptimizer<AdamConfig & { decay: number 
     super({ learningRate, beta1, beta2, epsilon: epsilon ?? EPSILON, decay }, { m: 0, v: 0 });
   }
 
-  protected update(gradient: Tensor, [pastMean, pastPeak]: Tensor[]): Update {
-    const { learningRate, beta1, beta2, epsilon, decay } = this.config;
+  protected override rates(): number[] {
+    const { learningRate, beta1, decay } = this.config;
+    return [learningRate / (1 + decay * this.iterations) / (1 - beta1 ** (this.iterations + 1))];
+  }
+
+  protected update(gradient: Tensor, [pastMean, pastPeak]: Tensor[], [rate]: Rates): Update {
+    const { beta1, beta2, epsilon } = this.config;
     const mean = averaged(pastMean, gradient, beta1);
     const peak = maximum(mul(pastPeak, beta2), abs(gradient));
-    const rate = learningRate / (1 + decay * this.iterations) / (1 - beta1 ** (this.iterations + 1));
     return [div(mul(mean, rate), add(peak, epsilon)), mean, peak];
   }
 }

@@ -2,7 +2,7 @@ import { keep } from '../engine/memory';
 import { scalar } from '../ops/creation';
 import { add, mul } from '../ops/elementwise';
 import type { Scalar, Tensor } from '../tensor/tensor';
-import { RuleOptimizer, type Update } from './rule-optimizer';
+import { type Rates, RuleOptimizer, type Update } from './rule-optimizer';
 
 /** See `train.sgd`. */
 export class SGDOptimizer extends RuleOptimizer<{ learningRate: number }> {
@@ -13,8 +13,8 @@ export class SGDOptimizer extends RuleOptimizer<{ learningRate: number }> {
     super({ learningRate }, {});
   }
 
-  protected update(gradient: Tensor): Update {
-    return [mul(gradient, this.config.learningRate)];
+  protected update(gradient: Tensor, _: Tensor[], [learningRate]: Rates): Update {
+    return [mul(gradient, learningRate)];
   }
 }
 
@@ -48,9 +48,14 @@ export class MomentumOptimizer extends RuleOptimizer<{
     this.factor = undefined;
   }
 
-  protected update(gradient: Tensor, [previous]: Tensor[]): Update {
-    const { learningRate, momentum, useNesterov } = this.config;
-    const carried = (velocity: Tensor): Tensor => add(mul(velocity, this.factor ?? momentum), gradient);
+  protected override rates(): number[] {
+    return [this.config.learningRate, this.config.momentum];
+  }
+
+  protected update(gradient: Tensor, [previous]: Tensor[], [learningRate, momentum]: Rates): Update {
+    const { useNesterov } = this.config;
+    const factor = typeof momentum === 'number' ? (this.factor ?? momentum) : momentum;
+    const carried = (velocity: Tensor): Tensor => add(mul(velocity, factor), gradient);
     const velocity = carried(previous);
     return [mul(useNesterov ? carried(velocity) : velocity, learningRate), velocity];
   }

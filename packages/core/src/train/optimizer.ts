@@ -1,6 +1,7 @@
 import { variableGrads } from '../autodiff/grad';
 import { describeValue } from '../engine/errors';
 import { scoped } from '../engine/scope';
+import { hostEffect } from '../engine/tracing';
 import { scalar } from '../ops/creation';
 import { type Scalar, Tensor } from '../tensor/tensor';
 import type { Variable } from '../tensor/variable';
@@ -70,7 +71,7 @@ export abstract class Optimizer {
   }
 
   protected incrementIterations(): void {
-    this.steps++;
+    hostEffect({ apply: () => this.steps++, undo: () => this.steps-- });
   }
 
   /** Takes the count of steps from the front of `weights`. */

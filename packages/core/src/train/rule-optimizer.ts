@@ -1,5 +1,6 @@
 import { describeValue } from '../engine/errors';
 import { scoped } from '../engine/scope';
+import { hostNumber } from '../engine/tracing';
 import { complex, imag, real } from '../ops/complex';
 import { sub } from '../ops/elementwise';
 import { sameShape } from '../tensor/shape';
@@ -10,6 +11,9 @@ import { Slots } from './slots';
 
 /** What to subtract from a variable, and then the new value of each of its slots. */
 export type Update = [step: Tensor, ...slots: Tensor[]];
+
+/** What `rates` gave. In a trace they are tensors. */
+export type Rates = readonly (Tensor | number)[];
 
 /** An optimizer that treats each element on its own, by one rule. */
 export abstract class RuleOptimizer<C extends OptimizerConfig> extends Optimizer {
@@ -52,9 +56,10 @@ export abstract class RuleOptimizer<C extends OptimizerConfig> extends Optimizer
   applyGradients(gradients: VariableGradients): void {
     const pairs = withVariables(gradients);
     const slots = scoped(() => this.slots.of([...pairs.keys()]));
+    const rates = this.rates().map((_, i) => hostNumber(() => this.rates()[i]));
     [...pairs].forEach(([variable, gradient], i) =>
       scoped(() => {
-        const [step, ...values] = this.updateParts(gradient, slots[i]);
+        const [step, ...values] = this.updateParts(gradient, slots[i], rates);
         variable.assign(sub(variable, step));
         values.forEach((value, slot) => slots[i][slot].assign(value));
       }),
@@ -82,7 +87,12 @@ export abstract class RuleOptimizer<C extends OptimizerConfig> extends Optimizer
     this.slots.restore([]);
   }
 
-  protected abstract update(gradient: Tensor, slots: Tensor[]): Update;
+  protected abstract update(gradient: Tensor, slots: Tensor[], rates: Rates): Update;
+
+  /** The numbers that can change from one step to the next. */
+  protected rates(): number[] {
+    return [this.config.learningRate as number];
+  }
 
   protected configure(name: string, value: number | boolean): void {
     const isSwitch = name === 'useNesterov' || name === 'centered';
@@ -94,9 +104,9 @@ export abstract class RuleOptimizer<C extends OptimizerConfig> extends Optimizer
   }
 
   /** A complex number is two parameters. */
-  private updateParts(gradient: Tensor, slots: Tensor[]): Tensor[] {
-    if (gradient.dtype !== 'complex64') return this.update(gradient, slots);
-    const [re, im] = [real, imag].map((part) => this.update(part(gradient), slots.map(part)));
+  private updateParts(gradient: Tensor, slots: Tensor[], rates: Rates): Tensor[] {
+    if (gradient.dtype !== 'complex64') return this.update(gradient, slots, rates);
+    const [re, im] = [real, imag].map((part) => this.update(part(gradient), slots.map(part), rates));
     return re.map((plane, i) => complex(plane, im[i]));
   }
 }

@@ -3,7 +3,7 @@ import { attr } from '../../definition/attr';
 import { optional, slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import type { TensorInput } from '../../tensor/make';
-import type { Shape } from '../../tensor/shape';
+import { sameShape, type Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
 import { checkBroadcastsTo } from '../broadcasting';
 import { run } from '../lowering';
@@ -33,6 +33,8 @@ export interface EpilogueOptions {
 export interface EpilogueInputs<T = Tensor> {
   readonly bias?: T;
   readonly preluActivationWeights?: T;
+  /** Of the result's shape, and added after the bias. The compiler puts it there. */
+  readonly residual?: T;
 }
 
 export interface EpilogueAttrs {
@@ -40,7 +42,11 @@ export interface EpilogueAttrs {
   readonly leakyreluAlpha: number;
 }
 
-export const epilogueSlots = { bias: optional(slot.float), preluActivationWeights: optional(slot.float) };
+export const epilogueSlots = {
+  bias: optional(slot.float),
+  preluActivationWeights: optional(slot.float),
+  residual: optional(slot.float),
+};
 
 export const epilogueAttrs = {
   activation: attr.oneOf(Object.keys(ACTIVATION_KERNELS) as Activation[]).default('linear'),
@@ -55,11 +61,14 @@ export function alignedShape({ shape }: TensorSpec, channelsFirst: boolean): Sha
 /** Checks the epilogue of a result of this shape. */
 export function inferEpilogue(
   shape: Shape,
-  { bias, preluActivationWeights: slopes }: EpilogueInputs<TensorSpec>,
+  { bias, preluActivationWeights: slopes, residual }: EpilogueInputs<TensorSpec>,
   { activation }: EpilogueAttrs,
   channelsFirst: boolean,
 ): TensorSpec {
   if (bias) checkBroadcastsTo('bias', alignedShape(bias, channelsFirst), shape);
+  if (residual && !sameShape(residual.shape, shape)) {
+    fail(`residual must have the result's shape, [${shape}], but has [${residual.shape}]`);
+  }
   if (activation === 'prelu') {
     if (!slopes) fail('the activation "prelu" needs preluActivationWeights');
     checkBroadcastsTo('preluActivationWeights', alignedShape(slopes, channelsFirst), shape);
@@ -70,13 +79,14 @@ export function inferEpilogue(
 /** The epilogue as ops of its own. */
 export function applyEpilogue(
   sums: Tensor,
-  { bias, preluActivationWeights }: EpilogueInputs,
+  { bias, preluActivationWeights, residual }: EpilogueInputs,
   { activation, leakyreluAlpha }: EpilogueAttrs,
   channelsFirst: boolean,
 ): Tensor {
   const aligned = (x: Tensor): Tensor =>
     channelsFirst ? run('Reshape', { x }, { shape: alignedShape(x, true) }) : x;
-  const x = bias ? run('Add', { a: sums, b: aligned(bias) }) : sums;
+  const biased = bias ? run('Add', { a: sums, b: aligned(bias) }) : sums;
+  const x = residual ? run('Add', { a: biased, b: residual }) : biased;
   const kernel = ACTIVATION_KERNELS[activation];
   if (activation === 'prelu') return run(kernel, { x, alpha: aligned(preluActivationWeights as Tensor) });
   return kernel ? run(kernel, { x }, activation === 'leakyrelu' ? { alpha: leakyreluAlpha } : {}) : x;

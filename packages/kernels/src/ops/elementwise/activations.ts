@@ -2,24 +2,20 @@ import { ClipByValue, Gelu, LeakyRelu, Prelu, SELU, Step } from '@isotensor/core
 import { type Kernel, kernel } from '../../kernel';
 import { float, select } from '../../language';
 import * as math from '../../math';
-import { elementwise, param, portable, viewOf } from '../../portable';
-import { floatMap, unary } from './factories';
+import { param, portable, viewOf } from '../../portable';
+import { floatMap, linkable, unary } from './factories';
 
-const leakyRelu = elementwise('LeakyRelu', ([x], [alpha]) =>
-  math.activate('leakyrelu', x.to('float32'), alpha),
-);
-const prelu = elementwise('Prelu', ([x, alpha]) =>
-  math.activate('prelu', x.to('float32'), alpha.to('float32')),
-);
-const gelu = elementwise('Gelu', ([x]) => math.gelu(x.to('float32')));
-const approximateGelu = elementwise('ApproximateGelu', ([x]) => math.approximateGelu(x.to('float32')));
+const leakyRelu = linkable('LeakyRelu', ([x], [alpha]) => math.activate('leakyrelu', x.to('float32'), alpha));
+const prelu = linkable('Prelu', ([x, alpha]) => math.activate('prelu', x.to('float32'), alpha.to('float32')));
+const gelu = linkable('Gelu', ([x]) => math.gelu(x.to('float32')));
+const approximateGelu = linkable('ApproximateGelu', ([x]) => math.approximateGelu(x.to('float32')));
 
-const step = elementwise('Step', ([operand], [alpha]) => {
+const step = linkable('Step', ([operand], [alpha]) => {
   const x = operand.to('float32');
   return select(math.isNaN(x), x, select(x.gt(0), 1, alpha));
 });
 
-const clipFloats = elementwise('ClipByValue', ([x], [low, high]) => x.clamp(low, high));
+const clipFloats = linkable('ClipByValue', ([x], [low, high]) => x.clamp(low, high));
 
 // The bounds are passed as integers, since a float32 cannot hold them all.
 const clipInts = portable(

@@ -1,9 +1,8 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { AddN } from '@isotensor/core/internal';
+import { AddN, MAX_OPERANDS } from '@isotensor/core/internal';
 import { kernel, type Kernel } from '../../kernel';
 import { type Float, guarded, type Int, int, local, loop, select, type Value } from '../../language';
 import { elementwise } from '../../portable';
-import { MAX_OPERANDS } from '../operands';
 import { binary, binaryByType, floatMap, unary } from './factories';
 import * as math from '../../math';
 

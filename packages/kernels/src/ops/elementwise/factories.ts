@@ -1,17 +1,26 @@
 import type { Tensor } from '@isotensor/core';
 import { type Kernel, kernelNamed } from '../../kernel';
 import type { Float, Int, Value } from '../../language';
-import { elementwise } from '../../portable';
+import { type Elementwise, elementwise, type ElementwiseBody } from '../../portable';
+
+/** By the name of their op, for chains to be composed of. */
+export const bodies = new Map<string, ElementwiseBody>();
+
+/** As `elementwise`, for an op that may also be part of a chain. */
+export function linkable(name: string, body: ElementwiseBody): Elementwise {
+  bodies.set(name, body);
+  return elementwise(name, body);
+}
 
 /** The kernel of a unary op. `x` arrives in the result's dtype, unless that is bool. */
 export function unary(name: string, body: (x: Value) => Value): Kernel {
-  const map = elementwise(name, ([x], _, dtype) => body(dtype === 'bool' ? x : x.to(dtype)));
+  const map = linkable(name, ([x], _, dtype) => body(dtype === 'bool' ? x : x.to(dtype)));
   return kernelNamed<{ x: Tensor }>(name, ({ x }, output) => map(output, [x]));
 }
 
 /** The kernel of a binary op. Both operands arrive in the widest of their dtypes and the result's. */
 export function binary(name: string, body: (a: Value, b: Value) => Value): Kernel {
-  const map = elementwise(name, ([a, b], _, dtype) => {
+  const map = linkable(name, ([a, b], _, dtype) => {
     const types = [a.type, b.type, dtype];
     const type = types.includes('float32') ? 'float32' : types.includes('int32') ? 'int32' : 'bool';
     return body(a.to(type), b.to(type));

@@ -2,10 +2,9 @@ import { Select } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { type Bool, select } from '../../language';
 import * as math from '../../math';
-import { elementwise } from '../../portable';
-import { binary, floatMap, unary } from './factories';
+import { binary, floatMap, linkable, unary } from './factories';
 
-const choose = elementwise('Select', ([condition, t, e], _, dtype) =>
+const choose = linkable('Select', ([condition, t, e], _, dtype) =>
   select(condition as Bool, t.to(dtype), e.to(dtype)),
 );
 

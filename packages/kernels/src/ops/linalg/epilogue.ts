@@ -5,10 +5,11 @@ import {
   type EpilogueAttrs,
   type EpilogueInputs,
 } from '@isotensor/core/internal';
+import { currentDevice } from '../../device';
 import type { Float, Int } from '../../language';
 import { activate } from '../../math';
-import { type Param, param, type View, viewOf } from '../../portable';
-import type { Activation, Epilogue } from '../../schedules';
+import { type Param, param, portable, type View, viewOf } from '../../portable';
+import { type Activation, type Epilogue, scheduled, type Schedules, type Solver } from '../../schedules';
 
 export const NO_EPILOGUE: Epilogue = { activation: 'linear' };
 
@@ -33,6 +34,35 @@ export const epilogueParam: Param<Epilogue, (sum: Float, channel: Int) => Float>
   },
 };
 
+const addResidual = portable(
+  'addResidual',
+  { sums: param.floatTensor, residual: param.floatTensor, epilogue: epilogueParam },
+  ({ sums, residual, epilogue }, { at }) =>
+    epilogue(sums.at(...at).add(residual.at(...at)), at[at.length - 1]),
+);
+
+/** As `scheduled`, for a sum of products. A residual that the schedule does not take is added after it. */
+export function scheduledProduct<K extends 'matMul' | 'conv2d' | 'depthwiseConv2d'>(
+  name: K,
+  portableSolution: Solver<K>,
+): Solver<K> {
+  const solve = scheduled(name, portableSolution);
+  return (problem, output) => {
+    if (!problem.epilogue.residual) return solve(problem, output);
+    const { bias, residual, ...rest } = problem.epilogue;
+    const { schedules, takesResidual } = currentDevice();
+    const schedule: Schedules[K] | undefined = schedules?.[name];
+    const whole =
+      takesResidual?.includes(name) && residual.size > 0 ? schedule?.(problem, output) : undefined;
+    if (whole) return whole;
+    const sums = solve({ ...problem, epilogue: { bias, activation: 'linear' } }, output);
+    const channels = rest.slopes?.size;
+    const grid = channels ? [sums.size / channels, channels] : [sums.size];
+    const args = { sums: viewOf(sums, grid), residual: viewOf(residual, grid), epilogue: rest };
+    return addResidual(output, args, grid);
+  };
+}
+
 function isPerChannel(x: Tensor | undefined, channels: number, channelsFirst: boolean): boolean {
   if (!x) return true;
   return (
@@ -48,13 +78,14 @@ export function withEpilogue(
   channelsFirst: boolean,
   solve: (epilogue: Epilogue) => Tensor,
 ): Tensor {
-  const { bias } = inputs;
+  const { bias, residual } = inputs;
   const { activation, leakyreluAlpha: alpha } = attrs;
   const slopes = activation === 'prelu' ? inputs.preluActivationWeights : undefined;
-  if (!isPerChannel(bias, channels, channelsFirst)) {
+  if (!isPerChannel(bias, channels, channelsFirst) || (residual && channelsFirst)) {
     return applyEpilogue(solve(NO_EPILOGUE), inputs, attrs, channelsFirst);
   }
-  if (isPerChannel(slopes, channels, channelsFirst)) return solve({ bias, activation, alpha, slopes });
-  const sums = solve({ bias, activation: 'linear' });
+  if (isPerChannel(slopes, channels, channelsFirst))
+    return solve({ bias, residual, activation, alpha, slopes });
+  const sums = solve({ bias, residual, activation: 'linear' });
   return applyEpilogue(sums, { preluActivationWeights: slopes }, attrs, channelsFirst);
 }

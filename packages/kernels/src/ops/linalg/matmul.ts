@@ -4,8 +4,8 @@ import { BatchMatMul, FusedMatMul, type Transposes } from '@isotensor/core/inter
 import { type Kernel, kernel } from '../../kernel';
 import { constant, type Float, fold } from '../../language';
 import { broadcast, param, portable, restrided, type View, viewOf } from '../../portable';
-import { type Epilogue, scheduled } from '../../schedules';
-import { epilogueParam, NO_EPILOGUE, withEpilogue } from './epilogue';
+import type { Epilogue } from '../../schedules';
+import { epilogueParam, NO_EPILOGUE, scheduledProduct, withEpilogue } from './epilogue';
 
 const rowsByColumns = portable(
   'matMul',
@@ -20,7 +20,7 @@ const rowsByColumns = portable(
   },
 );
 
-export const solveMatMul = scheduled('matMul', (problem, output) =>
+export const solveMatMul = scheduledProduct('matMul', (problem, output) =>
   rowsByColumns(output, problem, [...problem.a.shape.slice(0, -1), ...problem.b.shape.slice(-1)]),
 );
 

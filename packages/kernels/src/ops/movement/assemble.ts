@@ -1,8 +1,8 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
+import { MAX_OPERANDS } from '@isotensor/core/internal';
 import { bool, inRange, local, type Value, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { type Problems, scheduled } from '../../schedules';
-import { MAX_OPERANDS } from '../operands';
 
 type Assembly = Problems['assemble'];
 type Piece = Assembly['pieces'][number];

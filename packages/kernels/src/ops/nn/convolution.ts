@@ -4,7 +4,7 @@ import type { Sliding } from '@isotensor/core/internal';
 import { float, fold } from '../../language';
 import { param, portable, restrided, viewOf } from '../../portable';
 import { type Epilogue, scheduled } from '../../schedules';
-import { epilogueParam, NO_EPILOGUE } from '../linalg/epilogue';
+import { epilogueParam, NO_EPILOGUE, scheduledProduct } from '../linalg/epilogue';
 import { copy } from '../movement/copy';
 import { axesOf, floats, gridOf, toWindow } from './layout';
 import { convolveByPatches, filterGradientByPatches, inputGradientByPatches } from './patches';
@@ -35,7 +35,7 @@ const direct = portable(
   },
 );
 
-const solveConv2d = scheduled('conv2d', ({ x, filter, window, epilogue }, output) =>
+const solveConv2d = scheduledProduct('conv2d', ({ x, filter, window, epilogue }, output) =>
   direct(output, { x, filter, axes: axesOf(window), epilogue }, gridOf(window)),
 );
 

@@ -2,8 +2,7 @@ import { reshape, sum, type Tensor } from '@isotensor/core';
 import type { Shape } from '@isotensor/core/backend';
 import { type Float, float, fold, guarded, inRange, type Int, int } from '../../language';
 import { type Param, param, portable, type View, viewOf } from '../../portable';
-import { scheduled } from '../../schedules';
-import { epilogueParam, NO_EPILOGUE } from '../linalg/epilogue';
+import { epilogueParam, NO_EPILOGUE, scheduledProduct } from '../linalg/epilogue';
 import { type Convolver, flipped, reversed } from './convolution';
 import { axesOf, floats, gridOf, toWindow } from './layout';
 import { axesParam, elements, partsOf, reach, sumOver, windows } from './walk';
@@ -76,7 +75,7 @@ function byOutput(filter: Tensor): View {
   return viewOf(filter, [height, width, channels * multiplier]);
 }
 
-const solveDepthwise = scheduled('depthwiseConv2d', ({ x, filter, window, epilogue }, output) => {
+const solveDepthwise = scheduledProduct('depthwiseConv2d', ({ x, filter, window, epilogue }, output) => {
   const args = {
     x,
     filter: byOutput(filter),

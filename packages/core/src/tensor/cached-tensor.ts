@@ -1,0 +1,27 @@
+import { usage } from './storage';
+import { storageOf, Tensor } from './tensor';
+
+/**
+ * A tensor that a cache holds, such as a folded weight. No scope disposes it, and it is left out of the counts
+ * by which a program looks for its own leaks.
+ */
+export class CachedTensor extends Tensor {
+  /** Shares the values of `source`. */
+  constructor(source: Tensor) {
+    super(storageOf(source), source.shape);
+    usage.numTensors--;
+    storageOf(this).cachedReferences++;
+  }
+
+  /** Counts its buffer under `numBytesCached`, if only caches use that. */
+  claimBuffer(): void {
+    storageOf(this).countAsCached();
+  }
+
+  override dispose(): void {
+    if (this.isDisposed) return;
+    usage.numTensors++;
+    storageOf(this).cachedReferences--;
+    super.dispose();
+  }
+}
