@@ -2,6 +2,8 @@ import './operators/blocks';
 import './operators/control-flow';
 import './operators/markers';
 
+export { compile } from './compile/compile';
+export type { Compiled } from './compile/compile';
 export { DeviceContext } from './device-context';
 export { Executor } from './executor';
 export type { NodeEvent } from './node-watcher';

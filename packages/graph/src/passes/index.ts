@@ -1,0 +1,33 @@
+import type { ConstantPool } from '../compile/constant-pool';
+import { PreparedProgram } from '../compile/prepared-program';
+import type { ShapedProgram } from '../compile/shaped-program';
+import { shareCommonSubexpressions } from './common-subexpressions';
+import { fuseEpilogues } from './epilogues';
+import { foldConstants } from './fold-constants';
+import { foldPadding } from './fold-padding';
+import { foldScales } from './fold-scales';
+import { fuseElementwise } from './fuse-elementwise';
+import { sinkLayouts } from './layouts';
+import { prune } from './prune';
+import { simplify } from './simplify';
+import { sinkBroadcasts } from './sink-broadcasts';
+
+/** Each takes a pruned program, and gives one. */
+const PASSES: readonly ((program: ShapedProgram) => ShapedProgram)[] = [
+  shareCommonSubexpressions,
+  sinkLayouts,
+  sinkBroadcasts,
+  simplify,
+  shareCommonSubexpressions,
+  foldPadding,
+  foldScales,
+  fuseEpilogues,
+  fuseElementwise,
+];
+
+/** Optimises the program of a trace that has not been disposed yet, for the active backend. It uses it up. */
+export function prepare(traced: ShapedProgram, pool: ConstantPool): PreparedProgram {
+  const optimized = PASSES.reduce((program, pass) => pass(program), prune(traced));
+  const { program, lease } = foldConstants(optimized, pool);
+  return new PreparedProgram(program, lease);
+}

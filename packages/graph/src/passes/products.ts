@@ -1,0 +1,25 @@
+// The sums of products that have weights and an epilogue.
+import type { ShapedOp, Term } from '../compile/shaped-program';
+
+export const CONVOLUTIONS = ['Conv2D', 'DepthwiseConv2dNative'];
+
+/** For each, the op that also has an epilogue. */
+export const FUSED_PRODUCTS: Partial<Record<string, string>> = {
+  BatchMatMul: '_FusedMatMul',
+  Conv2D: 'FusedConv2D',
+  DepthwiseConv2dNative: 'FusedDepthwiseConv2D',
+};
+
+/** The float32 product that makes a term, if nothing else needs the term. Its channels are last by now. */
+export function soleProduct({ op, uses, size }: Term): ShapedOp | undefined {
+  if (!op || uses !== 1 || size === 0 || !FUSED_PRODUCTS[op.type]) return undefined;
+  return Object.values(op.inputs).every((term) => (term as Term).dtype === 'float32') ? op : undefined;
+}
+
+/** Whether a float32 term has one number for each channel of `y`, and broadcasts to it. */
+export function isPerChannel({ dtype, shape, size }: Term, y: Term): boolean {
+  const channels = y.shape.at(-1);
+  return (
+    dtype === 'float32' && shape.length <= y.shape.length && size === channels && (shape.at(-1) ?? 1) === size
+  );
+}

@@ -1,0 +1,125 @@
+import '@isotensor/backend-cpu';
+import * as tf from '@isotensor/core';
+import { compile } from '@isotensor/graph';
+import { expectAlike } from './random-program';
+
+let seed = 0;
+const random = (...shape) => tf.randomNormal(shape, 0, 1, 'float32', ++seed);
+
+beforeEach(() => tf.engine().startScope());
+afterEach(() => tf.engine().endScope());
+
+/** The kernels of a steady run, whose results must be the eager ones. */
+async function kernelsOf(fn, ...args) {
+  const fast = compile(fn);
+  expectAlike(fast(...args), fn(...args));
+  const { kernels } = await tf.profile(() => fast(...args));
+  fast.dispose();
+  return kernels.map(({ name }) => name);
+}
+
+const normalized = (channels) => {
+  const [mean, variance, offset, scale] = [0, 1, 2, 3].map(() => random(channels).abs().add(0.5));
+  return (x) => tf.batchNorm(x, mean, variance, offset, scale);
+};
+
+test('what no result needs is dropped, and what repeats is computed once', async () => {
+  const fn = (x) => (x.cumsum(), [x.softmax().add(x.softmax())]);
+  expect(await kernelsOf(fn, random(5))).toEqual(['Softmax', 'Add']);
+});
+
+test('constants are folded', async () => {
+  const fn = (x) => x.matMul(tf.range(0, 6).reshape([3, 2]).transpose().sqrt());
+  expect(await kernelsOf(fn, random(4, 2))).toEqual(['BatchMatMul']);
+});
+
+test('a chain with broadcasts, casts and numbers is one kernel', async () => {
+  const fn = (x, y) =>
+    tf.where(x.greater(y), x.cast('int32').mul(y), tf.gelu(x).leakyRelu(0.3).clipByValue(-1, 2));
+  expect(await kernelsOf(fn, random(3, 5), random(5))).toEqual(['FusedElementwise']);
+});
+
+test('chains that are too wide or too long are cut', async () => {
+  const xs = Array.from({ length: 13 }, () => random(4));
+  expect(await kernelsOf((xs) => xs.reduce((a, b) => a.add(b)), xs)).toHaveLength(2);
+  const long = (x) => Array.from({ length: 40 }).reduce((y, _, i) => y.add(i + 1), x);
+  expect(await kernelsOf(long, random(4))).toHaveLength(3);
+});
+
+test('the gradient of a mean is not spread out before it is used', async () => {
+  const fn = tf.grad((x) => x.tanh().square().mean());
+  expect(await kernelsOf(fn, random(300, 300))).toEqual(['FusedElementwise']);
+});
+
+test('padding, batch norm, a residual and an activation go into a convolution', async () => {
+  const [filter, norm] = [random(3, 3, 4, 4), normalized(4)];
+  const border = [0, 1, 1, 0].map((count) => [count, count]);
+  const fn = (x) =>
+    norm(x.pad(border).conv2d(filter, 1, 'valid'))
+      .add(x)
+      .relu();
+  expect(await kernelsOf(fn, random(2, 5, 6, 4))).toEqual(['FusedConv2D']);
+});
+
+test('so they do into depthwise convolutions and dense layers', async () => {
+  const [filter, norm, weights, slopes] = [random(2, 2, 2, 3), normalized(6), random(6, 6), random(6)];
+  const fn = (x) => {
+    const y = norm(x.depthwiseConv2d(filter, 2, 'same')).prelu(slopes);
+    return norm(y.reshape([-1, 6]).matMul(weights, false, true).reshape(y.shape))
+      .div(3)
+      .sigmoid();
+  };
+  expect(await kernelsOf(fn, random(1, 5, 5, 2))).toEqual(['FusedDepthwiseConv2D', '_FusedMatMul']);
+});
+
+test('an NCHW network is transposed only at its ends', async () => {
+  const [filter, wide, bias] = [random(3, 3, 2, 2), random(1, 1, 4, 3), random(2, 1, 1)];
+  const fn = (x) => {
+    const first = x.conv2d(filter, 1, 'same', 'NCHW').add(bias).relu();
+    const gated = first.mul(first.mean([2, 3], true).sigmoid());
+    return tf.concat([gated, first], 1).conv2d(wide, 1, 'valid', 'NCHW');
+  };
+  const kernels = await kernelsOf(fn, random(2, 2, 5, 4));
+  expect(kernels.join(' ')).toBe('Transpose FusedConv2D Mean Sigmoid Multiply Concat Conv2D Transpose');
+});
+
+test('a transposed operand becomes a flag of its product', async () => {
+  expect(
+    await kernelsOf((a, b) => a.matMul(b.transpose([0, 2, 1])), random(2, 3, 4), random(2, 5, 4)),
+  ).toEqual(['BatchMatMul']);
+});
+
+test('weights or scales that are not finite are left where they are', async () => {
+  const border = [0, 1, 1, 0].map((count) => [count, count]);
+  const filter = tf.tensor([Infinity, 1, 1, 1], [2, 2, 1, 1]);
+  expect(await kernelsOf((x) => x.pad(border).conv2d(filter, 1, 'valid'), random(1, 2, 2, 1))).toContain(
+    'PadV2',
+  );
+  const weights = random(4, 2);
+  expect(await kernelsOf((x) => x.matMul(weights).div([0, 1]), random(3, 4))).toContain('RealDiv');
+});
+
+test('the edges of floats and integers survive fusing', async () => {
+  const floats = tf.tensor([NaN, Infinity, -Infinity, -0, 0, 3e38, 1e-3]);
+  const ints = tf.tensor1d([2 ** 31 - 1, -(2 ** 31), 16777217, -7], 'int32');
+  const fn = (x, n) => [
+    x.mul(0).add(0),
+    x.mul(x).sub(x.square()),
+    x.add(1e10).sub(1e10).reciprocal(),
+    n.mul(n).add(n).neg(),
+    n.cast('float32').cast('bool').logicalNot(),
+  ];
+  const fast = compile(fn);
+  const values = (f) => f(floats, ints).map((y) => y.dataSync());
+  expect(values(fast)).toEqual(values(fn));
+  fast.dispose();
+});
+
+test('folded weights are shared among signatures', () => {
+  const [weights, norm] = [random(30, 30), normalized(30)];
+  const fast = compile((x) => norm(x.matMul(weights)));
+  for (const batch of [1, 2, 3]) fast(random(batch, 30));
+  expect(tf.memory().numBytesCached).toBe(4 * (30 * 30 + 30));
+  fast.dispose();
+  expect(tf.memory().numBytesCached).toBe(0);
+});
