@@ -35,6 +35,7 @@ function compile(source: KernelSource): Compiled {
 /** Tensors in WebAssembly memory, and kernels compiled for it as they are needed. */
 export class CpuBackend extends KernelBackend implements Device {
   readonly schedules = schedules;
+  readonly takesResidual = ['matMul', 'conv2d'] as const;
 
   constructor() {
     super();

@@ -46,6 +46,7 @@ export function conv2d({ x, filter, window, epilogue }: Convolution, spec: Tenso
   const mode: Mode = {
     type: 'float32',
     start: epilogue.bias ? 'bias' : 'zero',
+    hasResidual: epilogue.residual !== undefined,
     activation: epilogue.activation,
   };
   multiply(tile, mode, {
@@ -64,6 +65,7 @@ export function conv2d({ x, filter, window, epilogue }: Convolution, spec: Tenso
     panelStride: 4 * depth * tile.vectors * target().lanes,
     output: addressOf(output),
     bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
+    residual: epilogue.residual ? addressOf(epilogue.residual) : 0,
     slope: slopeArgument(epilogue),
   });
   return output;

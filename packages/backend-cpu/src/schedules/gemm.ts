@@ -62,6 +62,7 @@ export interface Mode {
   readonly type: 'float32' | 'int32';
   /** What the sums start from. */
   readonly start: 'zero' | 'bias' | 'output';
+  readonly hasResidual: boolean;
   readonly activation: Activation;
 }
 
@@ -84,6 +85,7 @@ export interface Product {
   readonly panelStride: number;
   readonly output: number;
   readonly bias: number;
+  readonly residual: number;
   readonly slope: number;
 }
 
@@ -192,8 +194,8 @@ function accumulate(
 }
 
 function storeSums(
-  { activation }: Variant,
-  { n, slope }: Seen<Product>,
+  { activation, hasResidual }: Variant,
+  { n, slope, ...args }: Seen<Product>,
   lanes: number,
   sums: Local[][],
   output: Int,
@@ -201,8 +203,15 @@ function storeSums(
   skipped: Int,
 ): void {
   const activations = sums[0].map((_, v) => activationAt(activation, slope, column.add(v * lanes)));
-  const results = sums.map((row) => row.map((sum, v) => activations[v](sum.get() as Float)));
   const addresses = sums.map((_, r) => elementAt(output, n.mul(r).add(column)));
+  const toResidual = args.residual.sub(args.output);
+  const results = sums.map((row, r) => {
+    const residuals = addresses[r].add(toResidual);
+    return row.map((sum, v) => {
+      const total = sum.get() as Float;
+      return activations[v](hasResidual ? total.add(loadVector('float32', residuals, 4 * lanes * v)) : total);
+    });
+  });
   const remaining = n.sub(column);
   when(
     remaining.ge(sums[0].length * lanes).and(skipped.eq(0)),
@@ -217,7 +226,7 @@ function storeSums(
 
 export function multiply(
   { rows, panels, vectors }: Tile,
-  { type, start, activation }: Mode,
+  { type, start, hasResidual, activation }: Mode,
   product: Product,
 ): void {
   const width = panels * vectors * target().lanes;
@@ -229,7 +238,7 @@ export function multiply(
   );
   const blocks = Math.ceil(steps / stepsPerBlock);
   gemm(
-    { type, start, activation, rows, panels, vectors },
+    { type, start, hasResidual, activation, rows, panels, vectors },
     { product, blocks, panelsPerBlock: stepsPerBlock * panels },
     sizeFromShape(product.batch) * blocks * Math.ceil(product.m / rows),
     stepsPerBlock * (depth + 8) * (1 + (rows * panels * vectors) / 2),

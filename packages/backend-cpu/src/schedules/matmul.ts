@@ -1,6 +1,14 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { stridesOf } from '@isotensor/core/backend';
-import { broadcast, merged, type Problems, restrided, type View, viewOf } from '@isotensor/kernels';
+import {
+  broadcast,
+  type Epilogue,
+  merged,
+  type Problems,
+  restrided,
+  type View,
+  viewOf,
+} from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import { copy } from './copy';
@@ -11,6 +19,8 @@ import { inBytes } from './template';
 
 /** A deeper product runs in passes, so that a tile's rows stay in the L1 cache and a few panels in L2. */
 const MAX_DEPTH = 1024;
+
+const UNFINISHED: Epilogue = { activation: 'linear' };
 
 export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec): Tensor | undefined {
   const [k, n] = b.shape.slice(-2);
@@ -31,8 +41,13 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
   const depth = Math.ceil(k / Math.ceil(k / MAX_DEPTH));
   for (let done = 0; done < k; done += depth) {
     const start = done > 0 ? 'output' : epilogue.bias ? 'bias' : 'zero';
-    const activation = done + depth < k ? 'linear' : epilogue.activation;
-    const mode: Mode = { type: a.dtype === 'float32' ? 'float32' : 'int32', start, activation };
+    const { activation, residual } = done + depth < k ? UNFINISHED : epilogue;
+    const mode: Mode = {
+      type: a.dtype === 'float32' ? 'float32' : 'int32',
+      start,
+      hasResidual: residual !== undefined,
+      activation,
+    };
     multiply(tile, mode, {
       batch,
       m,
@@ -49,6 +64,7 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
       panelStride: k * panelRowBytes,
       output: addressOf(output),
       bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
+      residual: residual ? addressOf(residual) : 0,
       slope: slopeArgument(epilogue),
     });
   }

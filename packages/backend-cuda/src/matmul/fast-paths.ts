@@ -32,7 +32,11 @@ export class FastPaths {
 
   /** They follow the options as these are at each call. */
   readonly schedules: Partial<Schedules> = {
-    matMul: (problem, output) => this.byCublas(problem, output) ?? this.own.matMul?.(problem, output),
+    matMul: (problem, output) =>
+      // cuBLAS is asked again without the residual, which a kernel then adds.
+      problem.epilogue.residual && this.cublasIfWanted()
+        ? undefined
+        : (this.byCublas(problem, output) ?? this.own.matMul?.(problem, output)),
     conv2d: (problem, output) => this.own.conv2d?.(problem, output),
     conv2dFilterGradient: (problem, output) => this.own.conv2dFilterGradient?.(problem, output),
   };
@@ -51,7 +55,8 @@ export class FastPaths {
   }
 
   /** Loading it takes a while, and much memory, so a program with no product never does. */
-  private findCublas(): Cublas | undefined {
+  private cublasIfWanted(): Cublas | undefined {
+    if (!(chosen.cublas ?? this.defaults.cublas)) return undefined;
     if (!this.hasSoughtCublas) {
       this.hasSoughtCublas = true;
       this.cublas = Cublas.open(this.libraries, this.context);
@@ -60,8 +65,7 @@ export class FastPaths {
   }
 
   private byCublas({ a, b, epilogue }: MatMul, output: TensorSpec): Tensor | undefined {
-    if (output.dtype !== 'float32' || !(chosen.cublas ?? this.defaults.cublas)) return undefined;
-    const cublas = this.findCublas();
+    const cublas = output.dtype === 'float32' && this.cublasIfWanted();
     const gemm = cublas && gemmOf(a, b);
     if (!gemm) return undefined;
     const { backend } = this;

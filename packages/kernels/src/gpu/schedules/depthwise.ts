@@ -51,8 +51,8 @@ const convolveStrips = workgroupKernel<Args>('depthwise', (args, frame) => {
     const finish = finisher(args.fused, channel);
     const pixel = item.mulAdd(outHeight, row).mulAdd(outWidth, first);
     sums.forEach((sum, i) => {
-      const value = finish(sum.get());
-      when(first.add(i).lt(outWidth), () => args.sums.store(pixel.add(i).mulAdd(channels, channel), value));
+      const element = pixel.add(i).mulAdd(channels, channel);
+      when(first.add(i).lt(outWidth), () => args.sums.store(element, finish(sum.get(), element)));
     });
   });
 });

@@ -10,6 +10,7 @@ import { allocate, Bound, Real, type Seen } from '../workgroup/kernel';
 
 export interface Fused {
   readonly bias?: Bound<'float32'>;
+  readonly residual?: Bound<'float32'>;
   readonly slopes?: Bound<'float32'>;
   readonly alpha?: Real;
   readonly range?: readonly [Real, Real];
@@ -22,32 +23,39 @@ const RANGES: Partial<Record<Activation, [Real, Real]>> = {
   relu6: [new Real(0), new Real(6)],
 };
 
-function fuse({ bias, activation, alpha = 0, slopes }: Epilogue): Fused | undefined {
+function fuse({ bias, residual, activation, alpha = 0, slopes }: Epilogue): Fused | undefined {
   if (activation === 'elu' || activation === 'sigmoid') return undefined;
-  if (activation === 'linear' && !bias) return {};
+  if (activation === 'linear' && !bias && !residual) return {};
   return {
     bias: bias && new Bound(bias),
+    residual: residual && new Bound(residual),
     slopes: slopes && new Bound(slopes),
     alpha: activation === 'leakyrelu' ? new Real(alpha) : undefined,
     range: RANGES[activation],
   };
 }
 
-/** Inside a kernel: the function that finishes the sums of one channel. */
-export function finisher({ bias, slopes, alpha, range }: Seen<Fused>, channel: Int): (sum: Float) => Float {
+/** Inside a kernel: the function that finishes the sums of one channel, given their indices. */
+export function finisher(
+  { bias, residual, slopes, alpha, range }: Seen<Fused>,
+  channel: Int,
+): (sum: Float, index: Int) => Float {
   const [offset, slope] = [bias?.load(channel), slopes?.load(channel) ?? alpha];
-  return (sum) => {
-    const x = offset ? sum.add(offset) : sum;
+  return (sum, index) => {
+    const biased = offset ? sum.add(offset) : sum;
+    const x = residual ? biased.add(residual.load(index)) : biased;
     return slope ? activate('prelu', x, slope) : range ? x.clamp(...range) : x;
   };
 }
 
 const finishParts = portable(
   'finishSums',
-  { parts: param.floatTensor, epilogue: epilogueParam },
-  ({ parts, epilogue }, { at: [row, channel] }) =>
+  { parts: param.floatTensor, residual: param.optional(param.floatTensor), epilogue: epilogueParam },
+  ({ parts, residual, epilogue }, { at: [row, channel] }) =>
     epilogue(
-      fold(parts.shape[0], float(0), (sum, part) => sum.add(parts.at(part, row, channel))),
+      fold(parts.shape[0], residual?.at(row, channel) ?? float(0), (sum, part) =>
+        sum.add(parts.at(part, row, channel)),
+      ),
       channel,
     ),
 );
@@ -64,7 +72,8 @@ export function withFusedEpilogue(
   const sums = allocate(fused ? output : { shape: [parts, ...grid], dtype: 'float32' });
   compute(new Bound(sums, 'write'), fused ?? (fuse(NO_EPILOGUE) as Fused));
   if (fused) return sums;
-  const result = finishParts(output, { parts: viewOf(sums), epilogue }, grid);
+  const residual = epilogue.residual && viewOf(epilogue.residual, grid);
+  const result = finishParts(output, { parts: viewOf(sums), residual, epilogue }, grid);
   sums.dispose();
   return result;
 }

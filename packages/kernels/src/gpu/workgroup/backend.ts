@@ -13,6 +13,7 @@ const lowerings = new WeakMap<KernelSource, Lowering>();
 export abstract class WorkgroupBackend<M> extends GpuBackend<M> {
   abstract readonly traits: Traits;
   readonly schedules: Partial<Schedules> = workgroupSchedules;
+  readonly takesResidual = ['matMul', 'conv2d', 'depthwiseConv2d'] as const;
 
   /**
    * Launches `groups` groups, at least one, after all that came before. `source` is the same object whenever it

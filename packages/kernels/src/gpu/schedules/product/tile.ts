@@ -62,8 +62,13 @@ export class Tile {
       when(columns[j].lt(product.columns), () => {
         const finishers = upTo(run).map((lane) => finisher(product.fused, columns[j + lane]));
         this.sums.forEach((row, i) => {
-          const values = finishers.map((finish, lane) => finish(row[j + lane].get()));
-          when(isRow[i], () => product.sums.storeRun(starts[i].add(columns[j]), values));
+          when(isRow[i], () => {
+            const index = starts[i].add(columns[j]);
+            product.sums.storeRun(
+              index,
+              finishers.map((finish, lane) => finish(row[j + lane].get(), index.add(lane))),
+            );
+          });
         });
       });
     }
