@@ -1,8 +1,11 @@
 import { type DataId, KernelBackend, type TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, type Shape } from '@isotensor/core/backend';
+import type { Recorder, Script } from '@isotensor/core/internal';
 import type { Device, KernelSource } from '@isotensor/kernels';
 import { CpuBuffer } from './memory/buffer';
 import { heap } from './memory/heap';
+import { type Call, CpuRecorder, now, type Task } from './replay/recorder';
+import { CpuRecording } from './replay/recording';
 import { Routine } from './routine';
 import { schedules } from './schedules';
 import { settings } from './settings';
@@ -45,8 +48,8 @@ export class CpuBackend extends KernelBackend implements Device {
   }
 
   write(values: TypedArray, _shape: Shape, dtype: DeviceDataType): DataId {
-    const buffer = new CpuBuffer(values.length, dtype);
-    (dtype === 'float32' ? heap().floats : heap().ints).set(values, buffer.block.address / 4);
+    const buffer = new CpuBuffer(values.length, dtype, values);
+    now.recorder?.script.addWritten(buffer, values, dtype);
     return buffer;
   }
 
@@ -72,17 +75,26 @@ export class CpuBackend extends KernelBackend implements Device {
     const known = compiled.get(source);
     const { routine, cyclesPerElement } = known?.target === target() ? known : compile(source);
     const output = new CpuBuffer(size, dtype);
-    let index = 0;
-    for (const arg of args) routine.setArgument(index++, arg);
-    for (const buffer of buffers) routine.setArgument(index++, (buffer as CpuBuffer).block.address);
-    routine.setArgument(index, output.block.address);
     try {
+      let index = 0;
+      for (const arg of args) routine.setArgument(index++, arg);
+      for (const buffer of buffers) routine.setWord(index++, (buffer as CpuBuffer).address);
+      routine.setWord(index, output.address);
       routine.run(size, cyclesPerElement);
     } catch (error) {
       output.release();
       throw error;
     }
     return output;
+  }
+
+  record(script: Script): Recorder {
+    now.recorder = new CpuRecorder(script as Script<Call | Task>);
+    return {
+      standIn: (size, dtype) => new CpuBuffer(size, dtype),
+      stop: () => (now.recorder = undefined),
+      prepare: (plan) => new CpuRecording(plan),
+    };
   }
 
   disposeData(dataId: DataId): void {

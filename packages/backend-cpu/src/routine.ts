@@ -1,4 +1,5 @@
 import { ARGUMENTS_ADDRESS, heap, MAX_ARGUMENTS } from './memory/heap';
+import { ADDRESS_SPACING, now } from './replay/recorder';
 import { runItems } from './threads/scheduler';
 import { target } from './tier';
 import type { RoutineSource } from './vector/routine-source';
@@ -26,7 +27,15 @@ export class Routine {
     else heap().ints[ARGUMENTS_ADDRESS / 4 + index] = value;
   }
 
+  /** Sets an int32 argument that may be an address. */
+  setWord(index: number, value: number): void {
+    heap().ints[ARGUMENTS_ADDRESS / 4 + index] = value;
+    if (value > ADDRESS_SPACING / 2) now.recorder?.pass(index, value);
+  }
+
   run(items: number, cyclesPerItem: number): void {
-    runItems(this.id, this.code, items, cyclesPerItem);
+    if (!now.recorder) return runItems(this.id, this.code, items, cyclesPerItem);
+    const words = heap().ints.subarray(ARGUMENTS_ADDRESS / 4, ARGUMENTS_ADDRESS / 4 + this.isFloat.length);
+    now.recorder.call(this, new Int32Array(words), items, cyclesPerItem);
   }
 }

@@ -1,9 +1,12 @@
 import { isMainThread } from 'node:worker_threads';
+import type { PlannedStep } from '@isotensor/core/internal';
 import type { Schedules } from '@isotensor/kernels';
 import {
+  type LaunchList,
   type Pool,
   type Traits,
   type Words,
+  type Work,
   WorkgroupBackend,
   type WorkgroupSource,
   workgroupSchedules,
@@ -11,6 +14,7 @@ import {
 import { Context } from './device/context';
 import { Downloads } from './device/downloads';
 import { findDevice } from './device/find-device';
+import { Graphs } from './device/graphs';
 import { Launcher } from './device/launcher';
 import { type DeviceBlock, devicePool } from './device/memory';
 import { Modules } from './device/modules';
@@ -29,8 +33,8 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   readonly traits: Traits;
   override readonly schedules: Partial<Schedules>;
 
+  protected readonly pool: Pool<DeviceBlock>;
   private readonly context: Context;
-  private readonly pool: Pool<DeviceBlock>;
   private readonly waiting: Waiting;
   private readonly uploads: Uploads;
   private readonly downloads: Downloads;
@@ -74,7 +78,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     this.downloads = new Downloads(context, this.waiting);
     this.fastPaths = new FastPaths(this, context, libraries, defaults);
     this.schedules = { ...workgroupSchedules, ...this.fastPaths.schedules };
-    this.caches.push(this.pool, this.downloads.pool);
+    this.caches.push({ trim: () => this.dropRecordings() }, this.pool, this.downloads.pool);
     running.device = ordinal;
     // The driver frees what a process leaves, but not what a thread does.
     if (!isMainThread) process.once('exit', this.onExit);
@@ -83,7 +87,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   memory(): Record<string, number> {
     const { usedBytes, idleBytes } = this.pool;
     return {
-      numBytesInGPU: usedBytes,
+      numBytesInGPU: usedBytes - this.recordedBytes,
       numBytesInGPUAllocated: usedBytes + idleBytes,
       numDispatches: this.launcher.launches + this.fastPaths.libraryCalls,
       numShaders: this.modules.compiled,
@@ -131,6 +135,21 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
 
   protected download({ address }: DeviceBlock, words: Words): Promise<void> {
     return this.downloads.copy(address, words);
+  }
+
+  protected listOf(steps: readonly PlannedStep<Work<DeviceBlock>>[]): LaunchList<DeviceBlock> {
+    const [{ purges }, { choice }] = [this.modules, this.fastPaths];
+    return new Graphs(this.context, {
+      isCurrent: () => purges === this.modules.purges && choice === this.fastPaths.choice,
+      count: () => (this.launcher.launches += steps.length),
+      enqueue: (all) => {
+        for (const { work, bindings } of steps) {
+          const blocks = bindings.map((binding) => all[binding]);
+          if (typeof work === 'function') work(blocks);
+          else this.dispatch(work.source, work.groups, blocks, work.args);
+        }
+      },
+    });
   }
 
   protected dispatch(

@@ -46,6 +46,7 @@ export const NOTHING = {
   streams: 0,
   events: 0,
   modules: 0,
+  graphs: 0,
 };
 
 /** Whole numbers, whose products and sums are exact in any order, in TF32 too. */

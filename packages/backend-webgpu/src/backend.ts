@@ -1,14 +1,19 @@
 import type { Arithmetic } from '@isotensor/core';
 import { fail } from '@isotensor/core/backend';
+import type { PlannedStep } from '@isotensor/core/internal';
 import {
+  type Launch,
+  type LaunchList,
   Pool,
   type Traits,
   type Words,
+  type Work,
   WorkgroupBackend,
   type WorkgroupSource,
 } from '@isotensor/kernels/gpu';
 import { Batch, type Block } from './batch';
 import type { Connection } from './device/commands';
+import { recordedList } from './recorded-list';
 import { Shaders } from './shaders';
 
 const MAX_IDLE_BYTES = 1 << 29;
@@ -23,9 +28,9 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
   protected readonly name = 'webgpu';
   protected readonly maxSize: number;
   protected readonly batch: Batch;
+  protected readonly pool: Pool<Block>;
   protected blockCount = 0;
 
-  private readonly pool: Pool<Block>;
   private readonly shaders: Shaders;
   /** Small blocks that the open batch uses. Were one taken for an upload, the batch would have to end early. */
   private readonly resting: Block[] = [];
@@ -66,7 +71,7 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
   memory(): Record<string, number> {
     const { usedBytes, idleBytes } = this.pool;
     return {
-      numBytesInGPU: this.resting.reduce((used, { bytes }) => used - bytes, usedBytes),
+      numBytesInGPU: this.resting.reduce((used, { bytes }) => used - bytes, usedBytes - this.recordedBytes),
       numBytesInGPUAllocated: usedBytes + idleBytes,
       numDispatches: this.dispatchCount,
       numShaders: this.shaders.count,
@@ -134,6 +139,13 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
     }
   }
 
+  protected listOf(steps: readonly PlannedStep<Work<Block>>[]): LaunchList<Block> {
+    const { connection, shaders, batch } = this;
+    const count = (dispatches: number): void => void (this.dispatchCount += dispatches);
+    // No schedule of WebGPU's calls a library.
+    return recordedList(steps as readonly PlannedStep<Launch>[], { connection, shaders, batch, count });
+  }
+
   /** A command that is sent now comes before the open batch, which must therefore not use the block. */
   private settle(block: Block): void {
     if (block.batch === this.batch.number) this.batch.flush();
@@ -142,6 +154,7 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
   private createBlock(bytes: number): Block {
     const id = ++this.blockCount;
     if (!this.connection.create(id, bytes)) {
+      this.dropRecordings();
       this.pool.trim();
       this.finishSync();
       if (!this.connection.create(id, bytes)) {

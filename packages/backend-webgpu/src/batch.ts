@@ -15,6 +15,28 @@ export interface Block {
   readonly release?: () => void;
 }
 
+/** How many words a dispatch takes among the arguments, which start at multiples of `alignment` bytes. */
+export function argumentWords(count: number, alignment: number): number {
+  return (Math.ceil((4 * (HEADER_WORDS + count)) / alignment) * alignment) / 4;
+}
+
+/** Writes the arguments of a dispatch from word `at` on, through two views of the same memory. */
+export function layArguments(
+  ints: Int32Array,
+  floats: Float32Array,
+  at: number,
+  firstGroup: number,
+  types: WorkgroupSource['arguments'],
+  args: readonly number[],
+): void {
+  ints[at++] = 0;
+  ints[at++] = firstGroup;
+  for (let i = 0; i < types.length; i++) {
+    if (types[i] === 'int32') ints[at + i] = args[i];
+    else floats[at + i] = args[i];
+  }
+}
+
 /** Records dispatches as the words that `Commands.run` takes. It sends them when it is full, or the task ends. */
 export class Batch {
   /** Of the batch that is being recorded. */
@@ -43,8 +65,7 @@ export class Batch {
     args: readonly number[],
   ): void {
     const { words, ints, floats } = this;
-    const step = this.connection.info.alignment / 4;
-    const length = Math.ceil((HEADER_WORDS + types.length) / step) * step;
+    const length = argumentWords(types.length, this.connection.info.alignment);
     if (this.dispatchCount === MAX_DISPATCHES || this.argCount + length > ints.length) this.flush();
 
     let at = this.wordCount;
@@ -57,13 +78,7 @@ export class Batch {
     }
     this.wordCount = at;
 
-    at = this.argCount;
-    ints[at++] = 0;
-    ints[at++] = firstGroup;
-    for (let i = 0; i < types.length; i++) {
-      if (types[i] === 'int32') ints[at + i] = args[i];
-      else floats[at + i] = args[i];
-    }
+    layArguments(ints, floats, this.argCount, firstGroup, types, args);
     this.argCount += length;
     this.dispatchCount++;
     if (!this.isDue) this.flushSoon();

@@ -16,6 +16,8 @@ interface Shader {
 export class Shaders {
   /** How many have been compiled. */
   count = 0;
+  /** How often some have been forgotten. */
+  purges = 0;
   private uses = 0;
   private readonly bySource = new WeakMap<WorkgroupSource, Shader>();
   private readonly byCode = new Map<string, Shader>();
@@ -51,6 +53,7 @@ export class Shaders {
   /** A quarter goes at once, so that sorting is rare. */
   private forgetOldest(): void {
     this.batch.flush();
+    this.purges++;
     const byAge = [...this.byCode].sort(([, a], [, b]) => a.lastUse - b.lastUse);
     for (const [code, shader] of byAge.slice(0, Math.ceil(this.capacity / 4))) {
       this.byCode.delete(code);

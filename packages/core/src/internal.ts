@@ -24,3 +24,7 @@ export * from './ops/nn/for-kernels';
 export * from './ops/random/for-kernels';
 export * from './ops/reduction/for-kernels';
 export * from './ops/spectral/for-kernels';
+export { isStandIn, repeatableKernels } from './replay/rehearsal';
+export { isConstant, Replayer } from './replay/replayer';
+export { Check, Written } from './replay/script';
+export type { Plan, Recorder, Recording, Script, PlannedStep } from './replay/script';

@@ -19,6 +19,7 @@ import {
   sizeFromShape,
   type Slots,
 } from '@isotensor/core/backend';
+import { isStandIn } from '@isotensor/core/internal';
 import { HOST_RULES, type HostRule, type HostTensor } from './host-rules';
 
 /** The paddings of the highest rank. Anything larger is data. */
@@ -44,7 +45,7 @@ function heldOperands({ inputSlots }: OpDefinition, inputs: NamedTensors): HostT
   for (const { name } of inputSlots) {
     const input = inputs[name];
     for (const x of Array.isArray(input) ? input : [input]) {
-      if (!(x instanceof Tensor) || x.isDisposed || !isSmall(x)) return undefined;
+      if (!(x instanceof Tensor) || x.isDisposed || !isSmall(x) || isStandIn(x)) return undefined;
       tensors.push(x);
     }
   }

@@ -10,6 +10,7 @@ export { stagedProduct } from './gpu/schedules/product/staged';
 export type { Blocking, Share } from './gpu/schedules/product/staged';
 export { WorkgroupBackend } from './gpu/workgroup/backend';
 export { thread } from './gpu/workgroup/instructions';
+export type { Launch, LaunchList, Work } from './gpu/workgroup/recording';
 export type { GpuInstruction, Traits, WorkgroupSource } from './gpu/workgroup/source';
 export { pruned } from './language/prune';
 export { replay } from './language/replay';

@@ -1,6 +1,6 @@
 import { registerKernel } from '@isotensor/core';
 import { decomposed, getOpDefinitions } from '@isotensor/core/backend';
-import { decomposingKernels } from '@isotensor/core/internal';
+import { decomposingKernels, repeatableKernels } from '@isotensor/core/internal';
 import type { Kernel } from './kernel';
 import { castKernel } from './ops/cast';
 import { creationKernels } from './ops/creation';
@@ -41,5 +41,8 @@ for (const { kernelFunc } of derived) decomposingKernels.add(kernelFunc);
 
 /** Gives every built-in kernel to the backend of this name, which must be a `Device`. */
 export function registerKernels(backendName: string): void {
-  for (const entry of [...written, ...derived]) registerKernel({ ...entry, backendName });
+  for (const entry of [...written, ...derived]) {
+    repeatableKernels.add(entry.kernelFunc);
+    registerKernel({ ...entry, backendName });
+  }
 }

@@ -9,7 +9,7 @@ type CallName = Exclude<keyof Driver, 'view'> | keyof Blas;
 
 /** What is live in all contexts. */
 export type Usage = Record<
-  'contexts' | 'bytes' | 'allocations' | 'hostBlocks' | 'streams' | 'events' | 'modules',
+  'contexts' | 'bytes' | 'allocations' | 'hostBlocks' | 'streams' | 'events' | 'modules' | 'graphs',
   number
 >;
 
@@ -67,6 +67,7 @@ export class StandIn implements Libraries {
       streams: total(({ streams }) => streams.size),
       events: total(({ events }) => events.size),
       modules: total(({ modules }) => modules.size),
+      graphs: total(({ graphs, executables }) => graphs.size + executables.size),
     };
   }
 

@@ -25,6 +25,7 @@ export class Heap {
   /** Frees what can be made again, before an allocation is refused. */
   readonly caches: { clear(): void }[] = [];
   private readonly allocator = new Allocator(FIRST_ADDRESS);
+  private sparesCaches = false;
 
   constructor() {
     this.allocator.extendTo(this.bytes - SLACK);
@@ -40,6 +41,17 @@ export class Heap {
 
   release(block: Block): void {
     this.allocator.release(block);
+  }
+
+  /** Runs `body`, in which an allocation is refused sooner than that the caches are emptied for it. */
+  sparingCaches<T>(body: () => T): T {
+    const outer = this.sparesCaches;
+    this.sparesCaches = true;
+    try {
+      return body();
+    } finally {
+      this.sparesCaches = outer;
+    }
   }
 
   private growFor(bytes: number): Block | undefined {
@@ -63,7 +75,7 @@ export class Heap {
   }
 
   private lastResort(bytes: number): Block {
-    for (const cache of this.caches) cache.clear();
+    if (!this.sparesCaches) for (const cache of this.caches) cache.clear();
     return (
       this.allocator.allocate(bytes) ??
       this.growFor(bytes) ??

@@ -1,9 +1,9 @@
 // The right operand of a matrix product is copied into panels: a few columns each, row after row, so that
 // the inner loop reads it in one straight line. A weight is packed once, and the panels are kept.
-import { sameShape, sizeFromShape } from '@isotensor/core/backend';
+import { sizeFromShape } from '@isotensor/core/backend';
 import { loop, select, type View } from '@isotensor/kernels';
-import type { Block } from '../memory/allocator';
 import { addressOf, type CpuBuffer } from '../memory/buffer';
+import { type Derivation, derivedFrom } from '../memory/derived';
 import { heap } from '../memory/heap';
 import { target } from '../tier';
 import { elementAt, gather, laneNumbers, loadVector, store } from '../vector/instructions';
@@ -13,7 +13,6 @@ import { inBytes, template } from './template';
 
 /** An item copies this many rows of every panel, so that both sides are touched in whole cache lines. */
 const ROWS_PER_ITEM = 16;
-const MAX_CACHE_BYTES = 2 ** 30;
 
 interface PackArgs {
   source: number;
@@ -64,13 +63,13 @@ export function packedBytes(rows: number, columns: number, vectors: number): num
   return 4 * rows * Math.ceil(columns / width) * width;
 }
 
-function packInto(block: Block, matrices: View, vectors: number): void {
+function packInto(packed: number, matrices: View, vectors: number): void {
   const [rows, columns] = matrices.shape.slice(-2);
   const strides = inBytes(matrices.strides);
   const [rowStride, columnStride] = strides.splice(-2);
   const grid = [...matrices.shape.slice(0, -2), Math.ceil(rows / ROWS_PER_ITEM)];
   const matrixBytes = packedBytes(rows, columns, vectors);
-  const [source, packed] = [addressOf(matrices), block.address];
+  const source = addressOf(matrices);
   pack(
     { vectors, contiguous: columnStride === 4 },
     { source, packed, grid, batchStrides: strides, rows, columns, rowStride, columnStride, matrixBytes },
@@ -79,69 +78,46 @@ function packInto(block: Block, matrices: View, vectors: number): void {
   );
 }
 
-interface Packed {
-  readonly layout: readonly number[];
-  readonly block: Block;
+/** Whether a view is its whole buffer as one matrix, by rows or by columns. */
+function isWhole({
+  dataId,
+  offset,
+  shape: [rows, columns, ...more],
+  strides: [down, across],
+}: View): boolean {
+  const isDense = (across === 1 && down === columns) || (down === 1 && across === rows);
+  return isDense && more.length === 0 && offset === 0 && rows * columns === (dataId as CpuBuffer).size;
 }
 
-/** A weight is read one way on the forward pass, and transposed on the way back. */
-const LAYOUTS_PER_BUFFER = 2;
-
-/** Buffers never change, so their panels are good until they are freed. The least recently used go first. */
-class PanelCache {
-  private readonly entries = new Map<CpuBuffer, Packed[]>();
-  private bytes = 0;
-
-  constructor() {
-    heap().caches.push(this);
-  }
-
-  find(matrices: View, vectors: number): Block {
-    const buffer = matrices.dataId as CpuBuffer;
-    const layout = [vectors * target().lanes, matrices.offset, ...matrices.shape, ...matrices.strides];
-    const known = this.entries.get(buffer);
-    const hit = known?.find((entry) => sameShape(entry.layout, layout));
-    if (!known || !hit) return this.add(buffer, layout, matrices, vectors);
-    this.entries.delete(buffer);
-    this.entries.set(buffer, known);
-    return hit.block;
-  }
-
-  clear(): void {
-    for (const buffer of this.entries.keys()) this.evict(buffer);
-  }
-
-  private add(buffer: CpuBuffer, layout: number[], matrices: View, vectors: number): Block {
-    const [rows, columns] = matrices.shape.slice(-2);
-    const bytes = sizeFromShape(matrices.shape.slice(0, -2)) * packedBytes(rows, columns, vectors);
-    if (this.entries.get(buffer)?.length === LAYOUTS_PER_BUFFER) this.evict(buffer);
-    for (const oldest of this.entries.keys()) {
-      if (this.bytes + bytes <= MAX_CACHE_BYTES) break;
-      this.evict(oldest);
+function unpack(
+  { shape: [rows, columns], strides: [down, across] }: View,
+  width: number,
+): Derivation['undo'] {
+  return (from, to) => {
+    const { ints } = heap();
+    for (let first = 0; first < columns; first += width) {
+      const count = Math.min(width, columns - first);
+      for (let row = 0; row < rows; row++) {
+        const packed = from / 4 + first * rows + row * width;
+        const plain = to / 4 + row * down + first * across;
+        for (let i = 0; i < count; i++) ints[plain + i * across] = ints[packed + i];
+      }
     }
-    const block = heap().allocate(bytes);
-    this.bytes += block.bytes;
-    this.entries.set(buffer, [...(this.entries.get(buffer) ?? []), { layout, block }]);
-    buffer.onRelease = () => this.evict(buffer);
-    packInto(block, matrices, vectors);
-    return block;
-  }
-
-  private evict(buffer: CpuBuffer): void {
-    for (const { block } of this.entries.get(buffer) ?? []) {
-      this.bytes -= block.bytes;
-      heap().release(block);
-    }
-    this.entries.delete(buffer);
-  }
+  };
 }
-
-let cache: PanelCache | undefined;
 
 /**
  * The address of [...batch, rows, columns] matrices as panels `vectors` wide. It is good until the next
  * allocation, which may empty the cache to make room.
  */
 export function panelsOf(matrices: View, vectors: number): number {
-  return (cache ??= new PanelCache()).find(matrices, vectors).address;
+  const { offset, shape, strides } = matrices;
+  const width = vectors * target().lanes;
+  const [rows, columns] = shape.slice(-2);
+  return derivedFrom(matrices.dataId as CpuBuffer, {
+    layout: [width, offset, ...shape, ...strides],
+    bytes: sizeFromShape(shape.slice(0, -2)) * packedBytes(rows, columns, vectors),
+    fill: (dataId, address) => packInto(address, { ...matrices, dataId }, vectors),
+    undo: isWhole(matrices) ? unpack(matrices, width) : undefined,
+  });
 }

@@ -10,7 +10,7 @@ import {
   viewOf,
   when,
 } from '@isotensor/kernels';
-import { addressOf, elementsOf, uninitialized } from '../memory/buffer';
+import { CpuBuffer, elementsAt, uninitialized, withAddresses } from '../memory/buffer';
 import { elementAt, load, loadVector, store } from '../vector/instructions';
 import { inSteps } from '../vector/loops';
 import { copyInto, fillView } from './blit';
@@ -61,10 +61,10 @@ const apply = template<Variant, Args>('scatter', ({ type, operation, single }, a
   });
 });
 
-function hasLongSum(targets: Tensor, rows: number): boolean {
-  if (targets.size <= MAX_PLAIN_SUM) return false;
+function hasLongSum(targets: number, count: number, rows: number): boolean {
+  if (count <= MAX_PLAIN_SUM) return false;
   const counts = new Uint8Array(rows);
-  const values = elementsOf(targets);
+  const values = elementsAt(targets, count, 'int32');
   for (let i = 0, { length } = values; i < length; i++) {
     const row = values[i];
     if (row >= 0 && row < rows && ++counts[row] > MAX_PLAIN_SUM) return true;
@@ -83,24 +83,24 @@ export function scatter(
 
   const rows = output.size / width;
   const type = spec.dtype === 'float32' ? 'float32' : 'int32';
-  const lost =
-    mode === 'add' && type === 'float32' && hasLongSum(targets, rows) ? uninitialized(spec) : undefined;
-  if (lost) fillView(viewOf(lost), 0);
-  const operation = lost ? 'compensated' : mode === 'add' && spec.dtype === 'bool' ? 'or' : mode;
-  const addresses = {
-    targets: addressOf(targets),
-    updates: addressOf(updates),
-    output: addressOf(output),
-    lost: addressOf(lost ?? output),
-  };
+  const count = targets.size;
   const perCall = Math.ceil(ELEMENTS_PER_CALL / width);
-  for (let from = 0; from < targets.size; from += perCall) {
-    apply(
-      { type, operation, single: width === 1 },
-      { ...addresses, rows, width, from, to: Math.min(from + perCall, targets.size) },
-      1,
-      1,
-    );
-  }
+  // The routine depends on the targets' values, so each replay chooses it anew.
+  withAddresses([targets, updates, output], (addresses) => {
+    const isLong = mode === 'add' && type === 'float32' && hasLongSum(addresses[0], count, rows);
+    const operation = isLong ? 'compensated' : mode === 'add' && spec.dtype === 'bool' ? 'or' : mode;
+    const lost = isLong ? new CpuBuffer(output.size, type) : undefined;
+    try {
+      lost?.elements().fill(0);
+      const operands = { targets: addresses[0], updates: addresses[1], output: addresses[2], rows, width };
+      for (let from = 0; from < count; from += perCall) {
+        const to = Math.min(from + perCall, count);
+        const args = { ...operands, lost: lost?.address ?? operands.output, from, to };
+        apply({ type, operation, single: width === 1 }, args, 1, 1);
+      }
+    } finally {
+      lost?.release();
+    }
+  });
   return output;
 }

@@ -1,7 +1,7 @@
 // Sorting branches on its data and gains little from vectors, so it is TypeScript on the heap's own bytes.
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import type { Problems } from '@isotensor/kernels';
-import { addressOf, uninitialized } from '../memory/buffer';
+import { uninitialized, withAddresses } from '../memory/buffer';
 import { heap } from '../memory/heap';
 
 const MAX_INSERTION_SORT = 48;
@@ -68,17 +68,13 @@ class Candidates {
  * Linear in the length. Whenever the candidates fill their room they are sorted and cut to `count`, and
  * from then on only an element that beats the last of them is looked at twice.
  */
-export function sortIndices(
-  { x, length, count, descending }: Problems['sortIndices'],
-  spec: TensorSpec,
-): Tensor {
-  const output = uninitialized(spec);
+function sortRows({ x, length, count, descending }: Problems['sortIndices'], from: number, to: number): void {
   const { ints } = heap();
   const capacity = Math.min(length, count < 8 ? 2 * count : 4 * count);
   const candidates = new Candidates(capacity);
   const [isFloat, flip] = [x.dtype === 'float32', descending ? -1 : 0];
   for (let row = 0; row < x.size / length; row++) {
-    const start = addressOf(x) / 4 + row * length;
+    const start = from / 4 + row * length;
     let [held, bar, isCut] = [0, GREATEST, false];
     for (let i = 0; i < length; i++) {
       const key = (isFloat ? floatKey(ints[start + i]) : ints[start + i]) ^ flip;
@@ -93,8 +89,13 @@ export function sortIndices(
       candidates.positions[held++] = i;
     }
     candidates.sort(held);
-    const first = addressOf(output) / 4 + row * count;
+    const first = to / 4 + row * count;
     for (let i = 0; i < count; i++) ints[first + i] = candidates.positions[i];
   }
+}
+
+export function sortIndices(problem: Problems['sortIndices'], spec: TensorSpec): Tensor {
+  const output = uninitialized(spec);
+  withAddresses([problem.x, output], ([from, to]) => sortRows(problem, from, to));
   return output;
 }

@@ -86,7 +86,7 @@ export function template<V extends Variant<V>, A extends Args<A>>(
     wordCount = 0;
     branch = lay(args as Argument, branch);
     const routine = (branch.routine ??= compile(variant, args));
-    for (let i = 0; i < wordCount; i++) routine.setArgument(i, words[i]);
+    for (let i = 0; i < wordCount; i++) routine.setWord(i, words[i]);
     routine.run(items, cycles);
   };
 }

@@ -12,7 +12,13 @@ export interface ContextOwner {
   freeCaches(): void;
 }
 
-type Destroy = 'cuMemFree' | 'cuMemFreeHost' | 'cuEventDestroy' | 'cuModuleUnload' | 'cuStreamDestroy';
+type Destroy =
+  | 'cuMemFree'
+  | 'cuMemFreeHost'
+  | 'cuEventDestroy'
+  | 'cuModuleUnload'
+  | 'cuStreamDestroy'
+  | 'cuGraphExecDestroy';
 
 const RESTART = 'If the backend does not start again, the driver needs a new process.';
 
@@ -26,6 +32,7 @@ export class Context {
   private readonly made = new Map<Pointer, Destroy>();
   private readonly answer: PointerOut = new BigUint64Array(1);
   private isBroken = false;
+  private sparesCaches = false;
   isDisposed = false;
 
   constructor(
@@ -68,9 +75,19 @@ export class Context {
   withMemory(call: () => Result, outOfMemory: Result = CONSTANTS.CUDA_ERROR_OUT_OF_MEMORY): Result {
     this.enter();
     const result = call();
-    if (result !== outOfMemory) return result;
+    if (result !== outOfMemory || this.sparesCaches) return result;
     this.owner.freeCaches();
     return call();
+  }
+
+  /** Runs `body` without freeing the caches for it: that would end a capture, and take a recording's memory. */
+  sparingCaches<T>(body: () => T): T {
+    this.sparesCaches = true;
+    try {
+      return body();
+    } finally {
+      this.sparesCaches = false;
+    }
   }
 
   /** Makes something that lives until `destroy` or `dispose`. `onFailure` may throw a better error. */

@@ -25,6 +25,8 @@ const LOG_OPTIONS = Int32Array.of(
 export class Modules {
   /** How many the driver has been given in all. */
   compiled = 0;
+  /** How often some have been unloaded. */
+  purges = 0;
   private readonly bySource = new WeakMap<WorkgroupSource, LoadedKernel>();
   private readonly byText = new Map<string, LoadedKernel>();
   private readonly log: PinnedBlock;
@@ -75,6 +77,7 @@ export class Modules {
 
   /** Many at a time, since unloading waits for the GPU. */
   private unloadOldest(): void {
+    this.purges++;
     const kernels = [...this.byText.values()].sort((a, b) => a.lastUse - b.lastUse);
     for (const kernel of kernels.slice(0, MAX_MODULES / 4)) {
       this.byText.delete(kernel.text);

@@ -2,12 +2,22 @@
 import type { Blas, Driver } from './driver';
 
 /** koffi's primitive types. A pointer that is held as a number is a `uintptr_t`; a typed array is a `void *`. */
-type CType = 'int' | 'unsigned int' | 'long long' | 'size_t' | 'uintptr_t' | 'void *' | 'const char *';
+type CType =
+  | 'int'
+  | 'unsigned int'
+  | 'long long'
+  | 'unsigned long long'
+  | 'size_t'
+  | 'uintptr_t'
+  | 'void *'
+  | 'const char *';
 
 export interface Binding {
   readonly parameters: readonly CType[];
   /** What the header appends to the name. The symbol without it is an older function, with other types. */
   readonly version?: '_v2';
+  /** Whether the backend can do without it, as it must with the oldest drivers. */
+  readonly isOptional?: boolean;
 }
 
 const [INT, UINT, LONG, SIZE] = ['int', 'unsigned int', 'long long', 'size_t'] as const;
@@ -45,6 +55,12 @@ export const DRIVER_BINDINGS: Record<Exclude<keyof Driver, 'view'>, Binding> = {
   cuModuleUnload: v1(POINTER),
   cuModuleGetFunction: v1(ARRAY, POINTER, TEXT),
   cuLaunchKernel: v1(POINTER, UINT, UINT, UINT, UINT, UINT, UINT, UINT, POINTER, POINTER, POINTER),
+  cuStreamBeginCapture: v2(POINTER, INT),
+  cuStreamEndCapture: v1(POINTER, ARRAY),
+  cuGraphInstantiateWithFlags: { ...v1(ARRAY, POINTER, 'unsigned long long'), isOptional: true },
+  cuGraphLaunch: v1(POINTER, POINTER),
+  cuGraphDestroy: v1(POINTER),
+  cuGraphExecDestroy: v1(POINTER),
 };
 
 /** Its address, its leading dimension and the stride of its batch. */

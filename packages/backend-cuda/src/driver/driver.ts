@@ -65,6 +65,14 @@ export interface Driver {
     extra: Pointer,
   ): Result;
 
+  cuStreamBeginCapture(stream: Pointer, mode: number): Result;
+  cuStreamEndCapture(stream: Pointer, graph: PointerOut): Result;
+  /** It gives `CUDA_ERROR_NOT_FOUND` with a driver before 11.4, which lacks it. */
+  cuGraphInstantiateWithFlags(executable: PointerOut, graph: Pointer, flags: number): Result;
+  cuGraphLaunch(executable: Pointer, stream: Pointer): Result;
+  cuGraphDestroy(graph: Pointer): Result;
+  cuGraphExecDestroy(executable: Pointer): Result;
+
   /** No function of the driver: the memory of a whole block from `cuMemHostAlloc`, not copied. */
   view(host: Pointer, bytes: number): ArrayBufferLike;
 }

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import type * as Koffi from 'koffi';
 import { type Binding, BLAS_BINDINGS, DRIVER_BINDINGS } from './bindings';
+import { CONSTANTS } from './constants';
 import type { Blas, Driver, Libraries } from './driver';
 import { GET_A_DRIVER, UPDATE_THE_DRIVER } from './errors';
 import { blasPaths, driverPaths } from './library-paths';
@@ -60,10 +61,14 @@ function loadFirst(koffi: typeof Koffi, paths: readonly string[]): Library | str
 
 function bind(library: Library, bindings: Record<string, Binding>): object {
   return Object.fromEntries(
-    Object.entries(bindings).map(([name, { parameters, version = '' }]) => [
-      name,
-      library.func(name + version, 'int', [...parameters]),
-    ]),
+    Object.entries(bindings).map(([name, { parameters, version = '', isOptional }]) => {
+      try {
+        return [name, library.func(name + version, 'int', [...parameters])];
+      } catch (error) {
+        if (isOptional) return [name, () => CONSTANTS.CUDA_ERROR_NOT_FOUND];
+        throw error;
+      }
+    }),
   );
 }
 

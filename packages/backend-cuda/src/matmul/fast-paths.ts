@@ -46,6 +46,15 @@ export class FastPaths {
     this.cublas?.dispose(this.backend.isLost);
   }
 
+  /** Changes whenever the options choose other paths. */
+  get choice(): number {
+    return Number(this.usesCublas) + 2 * Number(this.usesTf32);
+  }
+
+  private get usesCublas(): boolean {
+    return chosen.cublas ?? this.defaults.cublas;
+  }
+
   private get usesTf32(): boolean {
     return (chosen.tf32 ?? this.defaults.tf32) && this.context.device.capability >= 80;
   }
@@ -56,7 +65,7 @@ export class FastPaths {
 
   /** Loading it takes a while, and much memory, so a program with no product never does. */
   private cublasIfWanted(): Cublas | undefined {
-    if (!(chosen.cublas ?? this.defaults.cublas)) return undefined;
+    if (!this.usesCublas) return undefined;
     if (!this.hasSoughtCublas) {
       this.hasSoughtCublas = true;
       this.cublas = Cublas.open(this.libraries, this.context);
@@ -70,13 +79,17 @@ export class FastPaths {
     if (!gemm) return undefined;
     const { backend } = this;
     const size = sizeFromShape(output.shape);
-    const [left, right] = [a, b].map(({ dataId, offset }) => backend.memoryOf(dataId).address + offset * 4);
     const dataId = backend.allocate(size, 'float32');
     // Like all that a kernel makes but does not return, it is freed when the kernel ends.
     const sums = adopt({ dataId, shape: output.shape, dtype: 'float32' });
-    if (!cublas.multiply(gemm, [left, right, backend.memoryOf(dataId).address], this.usesTf32))
-      return undefined;
-    this.libraryCalls++;
+    const offsets = [a.offset, b.offset, 0];
+    const isDone = backend.callLibrary([a.dataId, b.dataId, dataId], (blocks) => {
+      const addresses = blocks.map(({ address }, i) => address + 4 * offsets[i]);
+      if (!cublas.multiply(gemm, addresses, this.usesTf32)) return false;
+      this.libraryCalls++;
+      return true;
+    });
+    if (!isDone) return undefined;
     if (!epilogue.bias && epilogue.activation === 'linear') return sums;
     const grid = [size / gemm.n, gemm.n];
     return finishSums(output, { sums: viewOf(sums, grid), epilogue }, grid);

@@ -115,6 +115,13 @@ CUresult cuEventRecord(CUevent event, CUstream stream) { REQUIRE(isOurs(stream))
 CUresult cuEventQuery(CUevent event) { return event->polls-- > 0 ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS; }
 CUresult cuEventSynchronize(CUevent event) { event->polls = 0; return CUDA_SUCCESS; }
 
+// It captures nothing, and like a driver before 11.4 it has no cuGraphInstantiateWithFlags.
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream) { return CUDA_ERROR_INVALID_HANDLE; }
+CUresult cuGraphDestroy(CUgraph graph) { return CUDA_ERROR_INVALID_HANDLE; }
+CUresult cuGraphExecDestroy(CUgraphExec graph) { return CUDA_ERROR_INVALID_HANDLE; }
+
 // A module, and its function, is its text.
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *ptx, unsigned count, CUjit_option *options, void **values) {
   IN_CONTEXT;

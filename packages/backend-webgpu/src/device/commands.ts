@@ -21,6 +21,11 @@ export interface Commands {
    * its window on `args`, and then its buffers.
    */
   run(dispatches: Int32Array, args: Int32Array): void;
+  /** Keeps a batch of any length under a number. Its buffers are positions in the list that `replay` gives. */
+  keep(list: number, dispatches: Int32Array, args: Int32Array): void;
+  /** Submits a batch that was kept. */
+  replay(list: number, buffers: Int32Array): void;
+  discard(list: number): void;
   /** Fills `words`, unless the device is lost by then. It never rejects. */
   read(buffer: number, words: Words): Promise<void>;
   /** Resolves once all has been compiled and run, or the device is lost. */

@@ -24,7 +24,13 @@ interface Layout {
   readonly ofGroup: GPUBindGroupLayout;
   readonly ofPipeline: GPUPipelineLayout;
   readonly count: number;
-  groups: Groups;
+}
+
+/** A buffer of arguments, and the bind groups that hold it. */
+interface Uniforms {
+  readonly buffer: GPUBuffer;
+  readonly groups: Map<Layout, Groups>;
+  made: number;
 }
 
 interface Shader {
@@ -47,12 +53,12 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
   const layouts = new Map<string, Layout>();
   /** A buffer to read through, for each power of two. */
   const spares = new Map<number, GPUBuffer>();
-  const uniforms = device.createBuffer({ size: ring.bytes + ring.windowBytes, usage: UNIFORM | COPY_DST });
+  const ringUniforms = uniformsOf(ring.bytes);
+  const lists = new Map<number, { dispatches: Int32Array; uniforms: Uniforms }>();
   const offsets = new Uint32Array(1);
   /** What waits, in order, behind a shader that is still being compiled. */
   const backlog: { needs: Shader[]; task(): void }[] = [];
   let verdicts: Promise<unknown> = Promise.resolve();
-  let groupCount = 0;
   let compiling = 0;
   let isStopped = false;
   const waiters = new Set<() => void>();
@@ -119,22 +125,27 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
       const entries = kinds.map((buffer, binding) => ({ binding, visibility: COMPUTE, buffer }));
       const ofGroup = device.createBindGroupLayout({ entries });
       const ofPipeline = device.createPipelineLayout({ bindGroupLayouts: [ofGroup] });
-      layouts.set(access, (layout = { ofGroup, ofPipeline, count: access.length, groups: {} }));
+      layouts.set(access, (layout = { ofGroup, ofPipeline, count: access.length }));
     }
     return layout;
   }
 
-  function groupOf(layout: Layout, words: Int32Array, start: number): GPUBindGroup {
-    let step = layout.groups;
-    for (let at = start; at < start + layout.count; at++) {
-      let next = (step.next ??= new Map()).get(words[at]);
-      if (!next) step.next.set(words[at], (next = {}));
+  function uniformsOf(bytes: number): Uniforms {
+    const buffer = device.createBuffer({ size: bytes + ring.windowBytes, usage: UNIFORM | COPY_DST });
+    return { buffer, groups: new Map(), made: 0 };
+  }
+
+  function groupOf(uniforms: Uniforms, layout: Layout, ids: readonly number[]): GPUBindGroup {
+    let step = uniforms.groups.get(layout) ?? {};
+    uniforms.groups.set(layout, step);
+    for (const id of ids) {
+      let next = (step.next ??= new Map()).get(id);
+      if (!next) step.next.set(id, (next = {}));
       step = next;
     }
     if (step.group) return step.group;
-    if (++groupCount % MAX_GROUPS === 0) for (const each of layouts.values()) each.groups = {};
-    const resources: GPUBufferBinding[] = [{ buffer: uniforms, size: ring.windowBytes }];
-    for (const id of words.subarray(start, start + layout.count)) resources.push(bindingOf(id));
+    if (++uniforms.made % MAX_GROUPS === 0) uniforms.groups.clear();
+    const resources = [{ buffer: uniforms.buffer, size: ring.windowBytes }, ...ids.map(bindingOf)];
     const entries = resources.map((resource, binding) => ({ binding, resource }));
     return (step.group = device.createBindGroup({ layout: layout.ofGroup, entries }));
   }
@@ -151,20 +162,38 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
     });
   }
 
-  function runBatch(dispatches: Int32Array, args: Int32Array): void {
+  /** `given` is the arguments for the ring, or else the buffers of a batch that was kept. */
+  function runBatch(dispatches: Int32Array, uniforms: Uniforms, given: Int32Array): void {
     submit((encoder) => {
-      queue.writeBuffer(uniforms, 0, args);
+      const isKept = uniforms !== ringUniforms;
+      if (!isKept) queue.writeBuffer(uniforms.buffer, 0, given);
+      const ids: number[] = [];
       const pass = encoder.beginComputePass();
       for (let at = 0, last: Shader | undefined; at < dispatches.length; at += 3 + last.layout.count) {
         const shader = shaders.get(dispatches[at]) as Shader;
         if (shader !== last) pass.setPipeline(shader.pipeline as GPUComputePipeline);
         last = shader;
         offsets[0] = dispatches[at + 2];
-        pass.setBindGroup(0, groupOf(shader.layout, dispatches, at + 3), offsets, 0, 1);
+        ids.length = shader.layout.count;
+        for (let i = 0; i < ids.length; i++)
+          ids[i] = isKept ? given[dispatches[at + 3 + i]] : dispatches[at + 3 + i];
+        pass.setBindGroup(0, groupOf(uniforms, shader.layout, ids), offsets, 0, 1);
         pass.dispatchWorkgroups(dispatches[at + 1]);
       }
       pass.end();
     });
+  }
+
+  function runInTurn(dispatches: Int32Array, uniforms: Uniforms, given: Int32Array): void {
+    const needs: Shader[] = [];
+    for (let at = 0; at < dispatches.length && !isStopped;) {
+      const shader = shaders.get(dispatches[at]) as Shader;
+      if (!shader.pipeline) needs.push(shader);
+      at += 3 + shader.layout.count;
+    }
+    if (needs.length + backlog.length === 0) return runBatch(dispatches, uniforms, given);
+    const copies = [dispatches.slice(), given.slice()];
+    inTurn(() => runBatch(copies[0], uniforms, copies[1]), needs);
   }
 
   function create(id: number, size: number): void {
@@ -221,16 +250,23 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
       // A small write fails only where its buffer could not be made, which has been seen.
       inTurn(words.length > 1024 ? () => watched(write) : write);
     },
-    run(dispatches, args) {
-      const needs: Shader[] = [];
-      for (let at = 0; at < dispatches.length && !isStopped;) {
-        const shader = shaders.get(dispatches[at]) as Shader;
-        if (!shader.pipeline) needs.push(shader);
-        at += 3 + shader.layout.count;
-      }
-      if (needs.length + backlog.length === 0) return runBatch(dispatches, args);
-      const kept = [dispatches.slice(), args.slice()];
-      inTurn(() => runBatch(kept[0], kept[1]), needs);
+    run: (dispatches, args) => runInTurn(dispatches, ringUniforms, args),
+    keep(id, dispatches, args) {
+      watched(() => {
+        const uniforms = uniformsOf(args.byteLength);
+        queue.writeBuffer(uniforms.buffer, 0, args);
+        lists.set(id, { dispatches: dispatches.slice(), uniforms });
+      });
+    },
+    replay(id, ids) {
+      const list = lists.get(id);
+      if (list) runInTurn(list.dispatches, list.uniforms, ids);
+    },
+    discard(id) {
+      inTurn(() => {
+        lists.get(id)?.uniforms.buffer.destroy();
+        lists.delete(id);
+      });
     },
     encode(record, after) {
       inTurn(() => {
@@ -267,8 +303,9 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
     close() {
       stop();
       for (const { buffer, isOwn } of buffers.values()) if (isOwn) buffer.destroy();
-      for (const buffer of [uniforms, ...spares.values()]) buffer.destroy();
-      for (const table of [buffers, shaders, layouts, spares]) table.clear();
+      for (const buffer of [ringUniforms.buffer, ...spares.values()]) buffer.destroy();
+      for (const { uniforms } of lists.values()) uniforms.buffer.destroy();
+      for (const table of [buffers, shaders, layouts, spares, lists]) table.clear();
     },
   };
 }

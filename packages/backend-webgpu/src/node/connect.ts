@@ -14,6 +14,8 @@ import { work } from './worker';
 const LARGE_BYTES = 1 << 24;
 /** A loop that never reads could otherwise run ahead of the device until the host has no memory left. */
 const MAX_BYTES_AHEAD = 1 << 28;
+/** What a replay counts for, since the device has to encode all its dispatches. */
+const REPLAY_BYTES = 1 << 18;
 
 function dawnUrl(): string {
   // A bundler that writes an ES module leaves no `__filename`.
@@ -89,6 +91,15 @@ export async function connectToWorker(powerPreference: GPUPowerPreference): Prom
       const copies = [dispatches.slice(), args.slice()];
       channel.add(['run', ...copies], ...copies);
       send(args.byteLength);
+    },
+    keep: (list, dispatches, args) => channel.add(['keep', list, dispatches.slice(), args.slice()]),
+    replay(list, buffers) {
+      channel.add(['replay', list, buffers]);
+      send(REPLAY_BYTES);
+    },
+    discard(list) {
+      channel.add(['discard', list]);
+      send(0);
     },
     async read(buffer, words) {
       const sent = bytesAhead;

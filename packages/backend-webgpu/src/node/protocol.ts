@@ -21,7 +21,10 @@ export interface WorkerSetup {
 }
 
 /** A command that needs no answer, by its name and arguments. A message to the worker is a list of `Call`s. */
-export type Order = ['compile' | 'forget' | 'create' | 'destroy' | 'write' | 'run', ...unknown[]];
+export type Order = [
+  'compile' | 'forget' | 'create' | 'destroy' | 'write' | 'run' | 'keep' | 'replay' | 'discard',
+  ...unknown[],
+];
 
 export type Question =
   ['read', buffer: number, size: number] | ['finish'] | ['tryCreate', buffer: number, bytes: number];

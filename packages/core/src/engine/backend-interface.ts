@@ -1,3 +1,4 @@
+import type { Recorder, Script } from '../replay/script';
 import type { DeviceDataType, TypedArray } from '../tensor/dtype';
 import type { DataToGPUOptions, GPUInput, GPUResource } from '../tensor/gpu-data';
 import type { Shape } from '../tensor/shape';
@@ -43,6 +44,8 @@ export interface Backend {
   fromGPU?(data: GPUInput, shape: Shape, dtype: DeviceDataType): DataId;
   /** A copy of a buffer, which lives until the new `dataId` is freed, and the app's handle on it. */
   toGPU?(dataId: DataId, shape: Shape, options: DataToGPUOptions): GPUResource & { dataId: DataId };
+  /** @internal Until the recorder is stopped, it launches nothing, and notes its work in the script instead. */
+  record?(script: Script): Recorder;
   /** Whether it is a GPU that a CPU plays. `ready` takes such a backend only if no other starts. */
   readonly isSoftware?: boolean;
   /** Whether its device is gone for good. `setBackend` and `ready` then start it afresh. */

@@ -1,6 +1,7 @@
 // What the ops that take indices share. Imports no op: see lowering.ts.
 import { fail } from '../engine/errors';
-import { peek, type TensorInput, toTensor } from '../tensor/make';
+import { checkValues } from '../replay/rehearsal';
+import { type TensorInput, toTensor } from '../tensor/make';
 import type { Shape } from '../tensor/shape';
 import type { Tensor } from '../tensor/tensor';
 import { firstNotWhole } from './arguments';
@@ -41,5 +42,5 @@ export function checkCoordinates(
 
 /** As `checkCoordinates`, but only where the host holds the indices: it never waits for a GPU. */
 export function checkIndices(name: string, indices: Tensor, sizes: Shape, least = 0): void {
-  checkCoordinates(name, peek(indices) ?? [], sizes, sizes.length, least);
+  checkValues(indices, (values) => checkCoordinates(name, values, sizes, sizes.length, least));
 }

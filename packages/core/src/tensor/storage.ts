@@ -24,12 +24,15 @@ let newest: Storage | undefined;
 
 /** One buffer, and the count of the tensors that view it. It is on a backend, on the host, or two planes. */
 export class Storage {
+  /** How many there have been. */
+  static made = 0;
   dataId: DataId;
   backend: Backend | undefined;
   hostValues: StoredValues | undefined = undefined;
   planes: readonly [real: Tensor, imag: Tensor] | undefined = undefined;
   readonly dtype: DataType;
   private readonly bytes: number;
+  private readonly serial = Storage.made++;
   private references = 0;
   /** Those of the references that caches hold. */
   cachedReferences = 0;
@@ -52,6 +55,16 @@ export class Storage {
   /** The storage of a buffer that a kernel returned: a known one, or else a new one of `backend`. */
   static of(dataId: DataId, backend: Backend, dtype: DataType, size: number): Storage {
     return (dataId as TaggedId)[STORAGE] ?? new Storage(dataId, backend, dtype, bytesFor(dtype, size));
+  }
+
+  /** Whether tensors still have their values in this buffer. */
+  static isHeld(this: void, dataId: DataId): boolean {
+    return (dataId as TaggedId)[STORAGE] !== undefined;
+  }
+
+  /** Whether the values in this buffer were there when `made` was this count. */
+  static isOlder(dataId: DataId, count: number): boolean {
+    return ((dataId as TaggedId)[STORAGE]?.serial ?? count) < count;
   }
 
   /** Takes over `values`. */

@@ -1,5 +1,6 @@
 import { type DataId, KernelBackend, type TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, fail, type Shape } from '@isotensor/core/backend';
+import type { Script } from '@isotensor/core/internal';
 import type { Device } from '../device';
 import type { KernelSource } from '../language';
 import { GpuBuffer, type Words } from './memory/buffer';
@@ -13,6 +14,9 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
   protected abstract readonly name: string;
   /** The most elements in one tensor. */
   protected abstract readonly maxSize: number;
+
+  /** Set while a run is rehearsed. */
+  protected script: Script | undefined;
 
   private count = 0;
   private loss: string | undefined;
@@ -41,11 +45,13 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
 
   write(values: TypedArray, _shape: Shape, dtype: DeviceDataType): DataId {
     // Integers wait on the host until a kernel needs them, so that core can check them as indices and divisors.
-    if (values.length <= SMALL || dtype === 'int32') {
-      this.checkSize(values.length);
-      return this.hold(new GpuBuffer<M>(values.length, dtype, undefined, values.slice()));
-    }
-    return this.hold(new GpuBuffer(values.length, dtype, this.uploaded(values, dtype), undefined));
+    this.checkSize(values.length);
+    const buffer =
+      values.length <= SMALL || dtype === 'int32'
+        ? new GpuBuffer<M>(values.length, dtype, undefined, values.slice())
+        : new GpuBuffer(values.length, dtype, this.uploaded(values, dtype), undefined);
+    this.script?.addWritten(buffer, values, dtype);
+    return this.hold(buffer);
   }
 
   peek(dataId: DataId): TypedArray | undefined {
@@ -84,9 +90,11 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
   /** A new buffer, for a kernel to fill. */
   allocate(size: number, dtype: DeviceDataType): GpuBuffer<M> {
     this.checkAlive();
-    if (size === 0) return this.hold(new GpuBuffer<M>(0, dtype, undefined, new ARRAY_OF[dtype](0)));
     this.checkSize(size);
-    return this.hold(new GpuBuffer(size, dtype, this.acquire(size, dtype), undefined));
+    const memory = size === 0 || this.script ? undefined : this.acquire(size, dtype);
+    const buffer = this.bufferOver(memory, size, dtype);
+    this.script?.addStandIn(buffer, size, dtype);
+    return buffer;
   }
 
   /** Where a buffer is on the device, to which it goes now if need be. An empty one has memory too. */
@@ -94,11 +102,16 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
     this.checkAlive();
     const buffer = dataId as GpuBuffer<M>;
     if (buffer.memory === undefined) {
+      if (this.script?.isStandIn(buffer)) this.script.giveUp();
       const values = buffer.host ?? fail(`this buffer was freed, or is not one of '${this.name}'`);
       buffer.memory = this.uploaded(values, buffer.dtype);
       if (buffer.size > SMALL) buffer.host = undefined;
     }
     return buffer.memory;
+  }
+
+  protected bufferOver(memory: M | undefined, size: number, dtype: DeviceDataType): GpuBuffer<M> {
+    return this.hold(new GpuBuffer(size, dtype, memory, size === 0 ? new ARRAY_OF[dtype](0) : undefined));
   }
 
   /** Counts a buffer as one of this backend's, until `disposeData`. */
@@ -125,7 +138,7 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
     fail(`a tensor on this device of '${this.name}' holds at most ${this.maxSize} elements, not ${size}`);
   }
 
-  private uploaded(values: TypedArray, dtype: DeviceDataType): M {
+  protected uploaded(values: TypedArray, dtype: DeviceDataType): M {
     this.checkAlive();
     this.checkSize(values.length);
     const memory = this.acquire(Math.max(values.length, 1), dtype);

@@ -1,6 +1,7 @@
 import { Fault, type Launch } from '../machine/kernel';
 import type { Settings } from '../settings';
 import type { Devices } from './devices';
+import { graphCalls } from './graphs';
 import type { Driver, Result } from './interfaces';
 import { checkLimits, readParameters } from './launch';
 import { loadModule } from './modules';
@@ -105,7 +106,10 @@ function memoryCalls(devices: Devices): Family<'cuMem'> {
   };
 }
 
-function streamCalls(devices: Devices, settings: Settings): Family<'cuStream' | 'cuEvent'> {
+function streamCalls(
+  devices: Devices,
+  settings: Settings,
+): Omit<Family<'cuStream' | 'cuEvent'>, `${string}Capture`> {
   return {
     cuStreamCreate: (stream) => stream.set([devices.context.streams.add(new Stream())]),
     cuStreamDestroy: (stream) => devices.context.streams.remove(stream).runUntil(),
@@ -197,5 +201,6 @@ export function driverCalls(devices: Devices, settings: Settings, beforeKernel: 
     ...memoryCalls(devices),
     ...streamCalls(devices, settings),
     ...kernelCalls(devices, settings, beforeKernel),
+    ...graphCalls(devices),
   };
 }

@@ -3,7 +3,7 @@ import { Machine } from '../machine/machine';
 import type { Settings } from '../settings';
 import { Handles } from './handles';
 import { HostMemory } from './host-memory';
-import { Refusal, results } from './results';
+import { Refusal, refuse, results } from './results';
 import { Stream, type StreamEvent } from './stream';
 
 const faultResults = {
@@ -24,6 +24,8 @@ export class Context {
   /** Each module's kernels, by name. */
   readonly modules = new Handles<Map<string, number>>('module');
   readonly kernels = new Handles<Kernel>('function');
+  readonly graphs = new Handles<(() => void)[]>('graph');
+  readonly executables = new Handles<(() => void)[]>('executable graph');
   private readonly defaultStream = new Stream();
 
   constructor(
@@ -56,6 +58,7 @@ export class Context {
   }
 
   wait(stream: Stream | undefined, mark?: number): void {
+    if (stream?.captured) refuse('INVALID_VALUE', 'a stream cannot be waited for while it is captured');
     stream?.runUntil(mark);
     this.check();
   }

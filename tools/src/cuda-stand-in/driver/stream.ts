@@ -6,9 +6,12 @@ export class Stream {
   /** How many pieces of work have been queued, and how many of them are over. */
   queued = 0;
   done = 0;
+  /** While it is being captured, its work goes here, and is not done. */
+  captured: (() => void)[] | undefined;
   private readonly pending: (() => void)[] = [];
 
   enqueue(work: () => void): void {
+    if (this.captured) return void this.captured.push(work);
     this.pending.push(work);
     this.queued++;
     this.runUntil(this.queued - DEPTH);

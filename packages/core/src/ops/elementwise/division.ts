@@ -1,6 +1,7 @@
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
-import { peek, type TensorInput, toTensor } from '../../tensor/make';
+import { checkValues } from '../../replay/rehearsal';
+import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor } from '../../tensor/tensor';
 import { cast } from '../cast';
 import { countingBools, inexact } from '../data-types';
@@ -14,8 +15,10 @@ import * as analytic from './analytic';
 const isInteger = ({ dtype }: Tensor): boolean => dtype === 'int32' || dtype === 'bool';
 
 function checkDivisor(a: Tensor, b: Tensor): void {
-  if (!isInteger(a) || !isInteger(b) || a.size === 0) return;
-  const divisors = peek(b) ?? [];
+  if (isInteger(a) && isInteger(b) && a.size > 0) checkValues(b, refuseZeros);
+}
+
+function refuseZeros(divisors: ArrayLike<number>): void {
   for (let i = 0; i < divisors.length; i++) {
     if (divisors[i] === 0) fail(`integer division by zero: element ${i} of b is 0`);
   }

@@ -10,6 +10,10 @@ export interface Allocator<M> {
   readonly maxIdleBytes: number;
 }
 
+export interface Sized {
+  readonly bytes: number;
+}
+
 const MIN_BYTES = 256;
 
 /** Four sizes to each doubling: a block is at most a quarter too large, and changing shapes still find one. */
@@ -23,7 +27,7 @@ function sizeClass(bytes: number): number {
  * Blocks of device memory, kept for reuse. A device runs its commands in order, so a block may be taken again
  * while the commands that read it are still waiting.
  */
-export class Pool<M extends { readonly bytes: number }> {
+export class Pool<M extends Sized> {
   usedBytes = 0;
   idleBytes = 0;
   private readonly idleBySize = new Map<number, M[]>();
@@ -42,6 +46,16 @@ export class Pool<M extends { readonly bytes: number }> {
     } else memory = this.allocator.create(size);
     this.usedBytes += size;
     return memory;
+  }
+
+  /** Takes this very block, if it is idle. */
+  takeAgain(memory: M): boolean {
+    if (!this.idle.delete(memory)) return false;
+    const stack = this.idleBySize.get(memory.bytes) as M[];
+    stack.splice(stack.lastIndexOf(memory), 1);
+    this.idleBytes -= memory.bytes;
+    this.usedBytes += memory.bytes;
+    return true;
   }
 
   give(memory: M): void {

@@ -5,6 +5,7 @@ import { currentDevice } from '../../device';
 import type { Float, Int, ScalarType } from '../../language';
 import type { View } from '../../portable';
 import { type Variant, Variants } from '../../portable/variants';
+import type { Sized } from '../memory/pool';
 import type { WorkgroupBackend } from './backend';
 import { type Frame, traceWorkgroup } from './frame';
 import type { Memory } from './instructions';
@@ -47,7 +48,7 @@ export type Seen<A> = A extends number
           ? Memory<T>
           : { -readonly [K in keyof A]: Seen<A[K]> };
 
-const device = (): WorkgroupBackend<unknown> => currentDevice() as WorkgroupBackend<unknown>;
+const device = (): WorkgroupBackend<Sized> => currentDevice() as WorkgroupBackend<Sized>;
 
 export const traits = (): Traits => device().traits;
 

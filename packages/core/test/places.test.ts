@@ -1,0 +1,32 @@
+import fc from 'fast-check';
+import { planPlaces } from '../src/replay/places';
+
+const lifetime = fc
+  .tuple(fc.nat(100), fc.nat(30), fc.nat(8))
+  .map(([size, first, length]) => ({ size, first, last: first + length }));
+
+test('every value has a place that is large enough, and shares it with none that is live', () => {
+  const property = fc.property(
+    fc.array(lifetime),
+    fc.array(lifetime, { maxLength: 60 }),
+    (ends, temporaries) => {
+      const results = ends.map((result) => ({ ...result, last: Infinity }));
+      const places = planPlaces(results, temporaries);
+      expect(new Set(places.flatMap(({ tenants }) => tenants)).size).toBe(
+        results.length + temporaries.length,
+      );
+      expect(
+        results.every((result, i) => places[i].size === result.size && places[i].tenants.at(-1) === result),
+      ).toBe(true);
+      const fits = ({ size, tenants }) =>
+        tenants.every((each, i) => each.size <= size && (i === 0 || tenants[i - 1].last < each.first));
+      expect(places.every(fits)).toBe(true);
+    },
+  );
+  fc.assert(property, { seed: 1 });
+});
+
+test("a chain needs one place beside its result's", () => {
+  const chain = Array.from({ length: 1000 }, (_, i) => ({ size: 10, first: i, last: i + 1 }));
+  expect(planPlaces([{ size: 10, first: 1000, last: Infinity }], chain)).toHaveLength(2);
+});
