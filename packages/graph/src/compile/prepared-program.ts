@@ -1,6 +1,6 @@
 import { type Backend, engine, type NamedTensors, type Tensor, tidy } from '@isotensor/core';
 import { activeBackend, bufferOf, getOpDefinition, sameShape, view } from '@isotensor/core/backend';
-import { kernelRevision, prepareKernel } from '@isotensor/core/internal';
+import { kernelRevision, prepareKernel, Replayer } from '@isotensor/core/internal';
 import type { Lease } from './constant-pool';
 import { operandsOf, type ShapedOp, type ShapedProgram, type Term } from './shaped-program';
 
@@ -64,6 +64,7 @@ export class PreparedProgram {
   readonly isPure: boolean;
   private readonly steps: Step[] = [];
   private readonly outputs: readonly number[];
+  private readonly replayer = new Replayer((inputs) => this.compute(inputs));
 
   /** Takes over the lease. */
   constructor(
@@ -109,12 +110,17 @@ export class PreparedProgram {
 
   /** Borrows real inputs of the traced shapes. The results are new tensors. */
   run(inputs: readonly Tensor[]): Tensor[] {
-    if (this.draws.length === 0) return this.compute(inputs);
-    return tidy(() => this.compute([...inputs, ...this.draws.map((draw) => draw({}) as Tensor)]));
+    if (this.draws.length === 0) return this.replayOrCompute(inputs);
+    return tidy(() => this.replayOrCompute([...inputs, ...this.draws.map((draw) => draw({}) as Tensor)]));
   }
 
   dispose(): void {
+    this.replayer.dispose();
     this.lease.release();
+  }
+
+  private replayOrCompute(inputs: readonly Tensor[]): Tensor[] {
+    return this.isPure ? this.replayer.run(inputs) : this.compute(inputs);
   }
 
   /** All the work on the device, as one function from buffers to buffers. */
