@@ -169,8 +169,7 @@ export const INSTRUCTIONS: Record<TexelInstruction, Rule> = {
   'webgl.fetchLayer': fetch,
   'webgl.fetchFloats': ([x, y], { immediate }) => `U(texelFetch(buffer${immediate}, ivec2(${x}, ${y}), 0))`,
   'webgl.lane': ([texel], { immediate }) => `${texel}.${'xyzw'[immediate as number]}`,
-  'webgl.pick': ([texel, lane]) =>
-    `${lane} < 2u ? (${lane} == 0u ? ${texel}.x : ${texel}.y) : ${lane} == 2u ? ${texel}.z : ${texel}.w`,
+  'webgl.pick': ([texel, lane]) => `${texel}[${lane}]`,
   'webgl.pack': (lanes, { type }) => `${type === 'bool' ? 'bvec4' : 'uvec4'}(${lanes.join(', ')})`,
   'webgl.ramp': ([first]) => `${first} + uvec4(0u, 1u, 2u, 3u)`,
   'webgl.any': ([lanes]) => `any(${lanes})`,
