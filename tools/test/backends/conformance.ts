@@ -1,4 +1,5 @@
 // What a run of the conformance suite must show, in Node and in Chromium.
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { root } from '../built';
 import { runOn } from './process';
@@ -30,8 +31,12 @@ export function expectConforming({ backend, ok, cases, shard = [1, 1] }) {
   expect([...onHost].sort()).toEqual(allowed.sort());
 }
 
+/** The report is also left in tools/dist, for its times and for the suite's tables. */
 export function runConformanceInNode(backend, runs, env) {
   const command = path.join(root, 'conformance/bin/isotensor-conformance.mjs');
   const args = [command, path.join(__dirname, 'conformance-subject.mjs'), `--runs=${runs}`, '--json'];
-  return JSON.parse(runOn(backend, args, { statuses: [0, 1], env }));
+  const report = runOn(backend, args, { statuses: [0, 1], env });
+  mkdirSync(path.join(root, 'tools/dist'), { recursive: true });
+  writeFileSync(path.join(root, `tools/dist/conformance-${backend}.json`), report);
+  return JSON.parse(report);
 }
