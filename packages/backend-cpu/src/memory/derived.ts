@@ -40,6 +40,7 @@ class Cache {
     const known = this.entries.get(buffer);
     const hit = known?.find((entry) => sameShape(entry.layout, derivation.layout));
     if (!known || !hit) return this.add(buffer, derivation);
+    if (hit !== known.at(-1)) known.push(...known.splice(known.indexOf(hit), 1));
     this.entries.delete(buffer);
     this.entries.set(buffer, known);
     return hit;
@@ -54,7 +55,8 @@ class Cache {
 
   private add(buffer: CpuBuffer, { layout, bytes, fill, undo }: Derivation): Entry {
     buffer.restore();
-    if (this.entries.get(buffer)?.length === LAYOUTS_PER_BUFFER) this.evict(buffer);
+    const known = this.entries.get(buffer);
+    if (known?.length === LAYOUTS_PER_BUFFER) this.free(buffer, known.shift() as Entry);
     this.clear(MAX_CACHE_BYTES - bytes);
     const block = heap().allocate(bytes);
     try {
@@ -76,12 +78,14 @@ class Cache {
   }
 
   private evict(buffer: CpuBuffer): void {
-    for (const entry of this.entries.get(buffer) ?? []) {
-      if (!buffer.isShed) this.bytes -= entry.block.bytes;
-      entry.isEvicted = true;
-      heap().release(entry.block);
-    }
+    for (const entry of this.entries.get(buffer) ?? []) this.free(buffer, entry);
     this.entries.delete(buffer);
+  }
+
+  private free(buffer: CpuBuffer, entry: Entry): void {
+    if (!buffer.isShed) this.bytes -= entry.block.bytes;
+    entry.isEvicted = true;
+    heap().release(entry.block);
   }
 }
 
@@ -103,23 +107,25 @@ export class DerivedCopy {
 
   find(inputs: readonly CpuBuffer[]): number {
     const { source, derivation } = this;
-    if (typeof source === 'number') this.entry = cache().find(inputs[source], derivation);
-    else if (!this.entry || this.entry.isEvicted) this.entry = cache().find(source, derivation);
+    this.entry = cache().find(typeof source === 'number' ? inputs[source] : source, derivation);
     return this.entry.block.address;
   }
 }
 
 const rehearsed = new WeakMap<CpuRecorder, Map<CpuBuffer, Map<string, number>>>();
 
-function rehearse(recorder: CpuRecorder, buffer: CpuBuffer, derivation: Derivation): number {
+/** The address of a copy that stays in the cache from replay to replay, unless the run makes the buffer anew. */
+function cachedCopy(recorder: CpuRecorder, buffer: CpuBuffer, derivation: Derivation): number | undefined {
   const { script } = recorder;
   const input = script.inputs.indexOf(buffer);
   if (input >= 0) return recorder.addressOf(new DerivedCopy(input, derivation));
-  if (!script.isStandIn(buffer) && !script.written.has(buffer)) {
-    script.needed.add(buffer);
-    return recorder.addressOf(new DerivedCopy(buffer, derivation));
-  }
-  // The copy of a temporary is one more temporary.
+  if (script.isStandIn(buffer) || script.written.has(buffer)) return undefined;
+  script.needed.add(buffer);
+  return recorder.addressOf(new DerivedCopy(buffer, derivation));
+}
+
+/** The address of a copy that each replay makes. */
+function temporaryCopy(buffer: CpuBuffer, derivation: Derivation): number {
   const copy = new CpuBuffer(derivation.bytes / 4, 'int32');
   copy.release();
   derivation.fill(buffer, copy.address);
@@ -133,7 +139,10 @@ export function derivedFrom(buffer: CpuBuffer, derivation: Derivation): number {
   const byBuffer = rehearsed.get(recorder) ?? new Map<CpuBuffer, Map<string, number>>();
   const byLayout = byBuffer.get(buffer) ?? new Map<string, number>();
   const key = derivation.layout.join();
-  const address = byLayout.get(key) ?? rehearse(recorder, buffer, derivation);
+  const address =
+    byLayout.get(key) ??
+    (byLayout.size < LAYOUTS_PER_BUFFER ? cachedCopy(recorder, buffer, derivation) : undefined) ??
+    temporaryCopy(buffer, derivation);
   rehearsed.set(recorder, byBuffer.set(buffer, byLayout.set(key, address)));
   return address;
 }

@@ -58,7 +58,7 @@ export class Storage {
   }
 
   /** Whether tensors still have their values in this buffer. */
-  static isHeld(this: void, dataId: DataId): boolean {
+  static isHeld(dataId: DataId): boolean {
     return (dataId as TaggedId)[STORAGE] !== undefined;
   }
 

@@ -60,6 +60,11 @@ const PROGRAMS = {
       seed < 2 ? [constant, constant] : [numbers([3], seed), numbers([3], seed + 1)];
     return [(a, b) => a.mul(3).add(b).mul(constant), inputsOf];
   },
+  'one weight in more shapes than are cached': () => {
+    const weights = numbers([12]);
+    const body = (x) => [2, 3, 4].map((rows) => x.reshape([-1, rows]).matMul(weights.reshape([rows, -1])));
+    return [body, (seed) => [numbers([12], seed)]];
+  },
   'empty tensors': () => [
     (x, none) => [none.add(1), tf.concat([x, none.add(2)]), none.sum().add(x)],
     (seed) => [numbers([3], seed), numbers([0])],
