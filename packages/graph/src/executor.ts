@@ -1,4 +1,7 @@
-import type { Tensor } from '@isotensor/core';
+import { engine, type Tensor } from '@isotensor/core';
+import { activeTracer } from '@isotensor/core/internal';
+import { ConstantPool } from './compile/constant-pool';
+import { Stretches } from './compile/stretches';
 import { DeviceContext } from './device-context';
 import type { NodeListener } from './node-watcher';
 import { type Plan, Planner, type Survey } from './plan';
@@ -20,11 +23,18 @@ export class Executor {
   private readonly writers: Writers;
   /** The least recently used comes first. */
   private readonly plans = new Map<string, Plan>();
+  private readonly stretches = new Map<Plan, Stretches>();
+  private readonly pool = new ConstantPool();
 
-  /** @param constants values that every run can read, such as weights. They stay the caller's. */
+  /**
+   * @param constants values that every run can read, such as weights. They stay the caller's.
+   * @param options with `compiles`, it does to the program what `compile` does to a function. The constants must
+   * then stay as they are, and the executor must be disposed.
+   */
   constructor(
     private readonly program: Program,
     private readonly constants?: Scope,
+    private readonly options: { readonly compiles?: boolean } = {},
   ) {
     this.writers = findWriters(program.ops);
   }
@@ -55,8 +65,22 @@ export class Executor {
     const empty = names.find((name) => feeds[name] == null);
     if (empty !== undefined) throw new Error(`The feed '${empty}' must be a tensor, but is ${feeds[empty]}.`);
     const call = { plan: this.plan(names, fetches), values: names.map((name) => feeds[name]) };
-    const run = { device, onNode };
+    // A watcher, a tape and an outer trace each need to see the ops as they are.
+    const isPlain = !this.options.compiles || onNode || engine().isTapeOn() || activeTracer();
+    const run = { device, onNode, stretches: isPlain ? undefined : this.stretchesOf(call.plan) };
     return drive(runBlock(call, run), run) as T[];
+  }
+
+  /** Frees what it has compiled. */
+  dispose(): void {
+    for (const stretches of this.stretches.values()) stretches.dispose();
+    this.stretches.clear();
+  }
+
+  private stretchesOf(plan: Plan): Stretches {
+    const stretches = this.stretches.get(plan) ?? new Stretches(this.pool);
+    this.stretches.set(plan, stretches);
+    return stretches;
   }
 
   private plan(feeds: readonly string[], fetches: readonly string[]): Plan {
@@ -69,7 +93,12 @@ export class Executor {
     }
     this.plans.delete(key);
     this.plans.set(key, plan);
-    if (this.plans.size > MAX_PLANS) this.plans.delete(this.plans.keys().next().value as string);
+    if (this.plans.size > MAX_PLANS) {
+      const [[oldKey, oldPlan]] = this.plans;
+      this.plans.delete(oldKey);
+      this.stretches.get(oldPlan)?.dispose();
+      this.stretches.delete(oldPlan);
+    }
     return plan;
   }
 }

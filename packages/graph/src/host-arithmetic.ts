@@ -35,7 +35,7 @@ export type Shortcut = (
 /** The buffers of the floats that were computed here, such as a size times a scale. */
 const derivedFloats = new WeakSet<object>();
 
-const isSmall = ({ shape, dtype }: TensorSpec): boolean =>
+export const isSmall = ({ shape, dtype }: TensorSpec): boolean =>
   sizeFromShape(shape) <= MAX_SIZE && dtype !== 'string' && dtype !== 'complex64';
 const isBookkeeping = ({ dtype, dataId }: Tensor): boolean =>
   dtype !== 'float32' || derivedFloats.has(dataId);

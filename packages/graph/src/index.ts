@@ -11,4 +11,4 @@ export { OpRegistry } from './op-registry';
 export { Operator } from './operator';
 export type { OpDesc, Program } from './program';
 export { Resource, Scope } from './scope';
-export type { ScopeVariable, Value } from './scope';
+export type { ScopeVariable, SteadyState, Value } from './scope';

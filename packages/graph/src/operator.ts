@@ -14,6 +14,10 @@ export abstract class Operator {
   readonly outputNames: readonly string[];
   /** Whether an executor runs it although some inputs are empty, as where two branches meet. */
   readonly joinsBranches: boolean = false;
+  /** Whether it does nothing but run ops on its inputs, so that an executor may compile it. */
+  readonly isPure: boolean = false;
+  /** Whether that holds for inputs that are resources too: it only passes them on or reads them. */
+  readonly passesResources: boolean = false;
   private readonly inputsBySlot: string[][];
   private readonly outputsBySlot: string[][];
 

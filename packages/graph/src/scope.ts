@@ -1,10 +1,20 @@
 import { clone, type Tensor } from '@isotensor/core';
 
+/** What the handles of a resource share. */
+export interface SteadyState {
+  /** Whether a compiler may take it as a constant: it has not changed since it was first read. */
+  readonly isSteady?: boolean;
+}
+
 /** A value that is not a tensor, such as a list of tensors. It must `keep` the tensors that it holds. */
 export abstract class Resource {
   /** Another handle on the same contents, to be disposed on its own. */
   abstract clone(): Resource;
   abstract dispose(): void;
+
+  get state(): SteadyState | undefined {
+    return undefined;
+  }
 }
 
 export type Value = Tensor | Resource;

@@ -68,7 +68,7 @@ export class Model {
     this.portsByName = { inputs: byName(inputs), outputs: byName(outputs) };
     this.inputsByVariable = new Map(inputs.map((port) => [port.variable, port]));
     for (const name of [...weights.keys(), ...states.keys()]) this.constants.createVariable(name);
-    this.executor = new Executor(program, this.constants);
+    this.executor = new Executor(program, this.constants, { compiles: true });
     // Before any weight is decoded, so that a model that cannot run is refused quickly.
     this.executor.prepare(program.inputs, [...program.outputs, ...initializers]);
     try {
@@ -129,6 +129,7 @@ export class Model {
 
   /** Frees the weights, variables and tables. The results of earlier runs stay valid. */
   dispose(): void {
+    this.executor?.dispose();
     this.executor = undefined;
     this.constants.dispose();
   }

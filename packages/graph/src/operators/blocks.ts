@@ -19,6 +19,8 @@ const block = (doc: string): ReturnType<typeof attr.custom<Program>> =>
   attr.custom<Program>('a program', isProgram, doc);
 
 abstract class RunsBlocks extends BlockOperator {
+  override readonly isPure: boolean = true;
+  override readonly passesResources = true;
   private isBound = false;
 
   /** For an operator on its own. An executor binds and executes it itself. */
@@ -85,6 +87,8 @@ OpRegistry.register(
     attrs: { condition: block('Gives one truth value.'), body: block('Gives the next state.') },
   }),
   class extends RunsBlocks {
+    // A trace would unroll it. Its blocks are compiled instead.
+    override readonly isPure = false;
     private bound!: { condition: Plan; body: Plan; live: number[]; wanted: readonly number[] };
 
     override init(): void {

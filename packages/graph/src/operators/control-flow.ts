@@ -5,6 +5,11 @@ import { Operator } from '../operator';
 import { cloneValue, type Scope, type Value, valuesOf } from '../scope';
 import { readScalar } from './read-scalar';
 
+abstract class Passing extends Operator {
+    override readonly isPure = true;
+    override readonly passesResources = true;
+}
+
 OpRegistry.register(
   defineOp({
     name: 'Forward',
@@ -12,7 +17,7 @@ OpRegistry.register(
     inputs: { x: {} },
     outputs: { y: {} },
   }),
-  class extends Operator {
+  class extends Passing {
     run(scope: Scope): void {
       this.storeOutputs(scope, valuesOf(scope, this.inputNames).map(cloneValue));
     }
@@ -26,7 +31,7 @@ OpRegistry.register(
     inputs: { data: {}, pred: { doc: 'One truth value.' } },
     outputs: { ifFalse: {}, ifTrue: {} },
   }),
-  class extends Operator {
+  class extends Passing {
     run(scope: Scope): void {
       const [data, pred] = valuesOf(scope, this.inputNames);
       const taken = Number(readScalar(pred, 'a condition') !== 0);
@@ -43,7 +48,7 @@ OpRegistry.register(
     inputs: { xs: { list: true } },
     outputs: { y: {}, index: {} },
   }),
-  class extends Operator {
+  class extends Passing {
     override readonly joinsBranches = true;
 
     run(scope: Scope): void {

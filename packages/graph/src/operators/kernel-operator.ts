@@ -7,6 +7,7 @@ import type { Scope } from '../scope';
 
 /** Runs an op through the engine, as an eager call does. */
 export class KernelOperator extends Operator {
+  override readonly isPure = true;
   private kernelAttrs: NamedAttrs = {};
 
   override init(): void {

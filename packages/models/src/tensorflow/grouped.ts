@@ -75,6 +75,7 @@ for (const [name, type] of plainTypes) {
   OpRegistry.register(
     defineOp({ name, doc: `${type}, in as many groups as the channels make.`, inputs, outputs, attrs }),
     class extends Operator {
+      override readonly isPure = true;
       private kernelAttrs: NamedAttrs = {};
 
       override init(): void {

@@ -47,6 +47,8 @@ OpRegistry.register(
   class extends Operator {
     private readonly row = findRow(this.attrs.op as string) as OpRow;
     private readonly positions = Object.entries(this.attrs.positions as Positions);
+    // A row that asks how often it has run gives something else each time.
+    override readonly isPure = (this.row.run?.length ?? 0) < 2;
     private runs = 0;
 
     run(scope: Scope, device: DeviceContext): void {

@@ -1,7 +1,7 @@
-import { Resource } from '@isotensor/graph';
+import { Resource, type SteadyState } from '@isotensor/graph';
 
 /** What handles stand for. It may change, and all its handles see that. */
-export interface Contents {
+export interface Contents extends SteadyState {
   /** Called when the last handle is gone. */
   dispose(): void;
 }
@@ -28,6 +28,10 @@ export class Handle extends Resource {
     const contents = value instanceof Handle ? value.#shared?.contents : undefined;
     if (contents instanceof kind) return contents;
     throw new Error(`expected the handle of ${kind.description}`);
+  }
+
+  override get state(): SteadyState | undefined {
+    return this.#shared?.contents;
   }
 
   clone(): Handle {

@@ -6,6 +6,8 @@ import { type Contents, Handle } from './handle';
 /** A variable of a model. It keeps what a run assigns to it. */
 export class ModelVariable implements Contents {
   static readonly description = 'a variable';
+  isSteady = true;
+  private wasRead = false;
   private tensor: Tensor | undefined;
 
   constructor(
@@ -23,6 +25,7 @@ export class ModelVariable implements Contents {
   /** Borrowed until the next assignment. */
   get value(): Tensor {
     if (!this.tensor) throw new Error('the variable has no value: nothing has restored or assigned one');
+    this.wasRead = true;
     return this.tensor;
   }
 
@@ -34,6 +37,7 @@ export class ModelVariable implements Contents {
       throw new Error(`the variable has shape [${old.shape}], but the value has [${value.shape}]`);
     }
     this.tensor = keep(clone(value));
+    this.isSteady &&= !this.wasRead;
     old?.dispose();
   }
 
@@ -61,6 +65,9 @@ OpRegistry.register(
     outputs: { value: {} },
   }),
   class extends Operator {
+    override readonly isPure = true;
+    override readonly passesResources = true;
+
     run(scope: Scope): void {
       this.storeOutput(scope, 0, clone(variableAt(this.readInputs(scope).handle).value));
     }
