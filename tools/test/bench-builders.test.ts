@@ -1,11 +1,16 @@
 import * as tf from '@tensorflow/tfjs-core';
 import '@tensorflow/tfjs-backend-cpu';
+import * as ours from '@isotensor/core';
+import '@isotensor/backend-cpu';
+import { compile } from '@isotensor/graph';
 import * as ort from 'onnxruntime-node';
 import { eagerJob } from '../src/bench/engines/eager';
 import { onnxJob } from '../src/bench/engines/onnx';
+import { trainingJob } from '../src/bench/engines/training';
 import { difference } from '../src/bench/host-tensor';
 import * as models from '../src/bench/workloads/models';
 import * as ops from '../src/bench/workloads/ops';
+import { smallConvNet } from '../src/bench/workloads/training';
 
 // The addon sees the environment and the typed arrays outside Jest's sandbox, not their copies inside it.
 jest.mock('onnxruntime-node', () => {
@@ -44,4 +49,19 @@ test.each(Object.entries(workloads))('%s is the same eagerly and as an ONNX grap
   const largest = Math.max(...eager.data.map(Math.abs));
   expect(largest).toBeGreaterThan(0.1);
   expect(largest).toBeLessThan(20);
+});
+
+test.each(Object.entries(workloads))('%s is the same compiled, and is computed in every run', async (_, workload) => {
+  const [eager, compiled] = [eagerJob(ours, workload), eagerJob(ours, workload, { compile })];
+  expect(difference(await compiled.result(), await eager.result())).toBeUndefined();
+  expect((await ours.profile(() => compiled.repeat(1))).kernels).not.toEqual([]);
+  for (const job of [eager, compiled]) await job.dispose();
+});
+
+test("a compiled training step gives TensorFlow.js's loss, each time that it starts again", async () => {
+  const training = smallConvNet(3, 8);
+  const [theirs, compiled] = [trainingJob(tf, training), trainingJob(ours, training, compile)];
+  const expected = await theirs.result();
+  for (let i = 0; i < 2; i++) expect(difference(await compiled.result(), expected)).toBeUndefined();
+  for (const job of [theirs, compiled]) await job.dispose();
 });

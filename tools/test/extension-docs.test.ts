@@ -1,4 +1,4 @@
-// Follows the pages on extending Isotensor and on models as a reader would, in a project of their own.
+// Follows the pages on extending Isotensor, on models and on compiling as a reader would, in a project of their own.
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -38,7 +38,7 @@ function withAssertions(code) {
   return `import assert from 'node:assert/strict'; import { test_util as helpers } from '@isotensor/core';\n${checked}`;
 }
 
-test.each(['extending.md', 'models.md'])(
+test.each(['extending.md', 'models.md', 'compiling.md'])(
   'the blocks of %s run as one program, and print what they say',
   (page) => {
     const blocks = blocksOf(page);

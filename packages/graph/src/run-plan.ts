@@ -65,7 +65,7 @@ export function* runBlock({ plan, values }: BlockCall, run: Run): Routine {
   const frame = { scope, watcher: run.onNode && new NodeWatcher(plan, run.onNode), someAreEmpty: false };
   plan.feeds.forEach((name, i) => (scope.createVariable<Value>(name).value = values[i]));
   try {
-    for (let next = 0; next < steps.length; ) {
+    for (let next = 0; next < steps.length;) {
       const [from, to] = run.stretches?.advance(plan, next, frame, run.device) ?? [0, steps.length];
       yield* runSteps(steps, from, to, frame, run);
       next = to;

@@ -3,7 +3,12 @@ import * as tf from '@isotensor/core';
 import { compile, Executor, Scope } from '@isotensor/graph';
 import { counts, expectThrowsCleanly, expectValues } from '../../core/test/support';
 
-const op = (type, inputs, outputs, attrs = {}) => ({ type, inputs: inputs.split(' '), outputs: outputs.split(' '), attrs });
+const op = (type, inputs, outputs, attrs = {}) => ({
+  type,
+  inputs: inputs.split(' '),
+  outputs: outputs.split(' '),
+  attrs,
+});
 
 let atStart;
 let executor;
@@ -14,7 +19,8 @@ function compiling(inputs, ops, outputs, constants = {}) {
   return (executor = new Executor({ inputs, ops, outputs }, scope, { compiles: true }));
 }
 
-const kernelsOf = async (run) => (await tf.profile(run)).kernels.map(({ name }) => name).filter((name) => name !== 'Identity');
+const kernelsOf = async (run) =>
+  (await tf.profile(run)).kernels.map(({ name }) => name).filter((name) => name !== 'Identity');
 
 beforeEach(() => {
   atStart = counts();
@@ -30,7 +36,13 @@ afterEach(() => {
 test('what lies before and after a shape that depends on values is fused', async () => {
   compiling(
     ['x'],
-    [op('Abs', 'x', 'a'), op('Floor', 'a', 'b'), op('Unique', 'b', 'c at'), op('Neg', 'c', 'd'), op('Add', 'd k', 'y')],
+    [
+      op('Abs', 'x', 'a'),
+      op('Floor', 'a', 'b'),
+      op('Unique', 'b', 'c at'),
+      op('Neg', 'c', 'd'),
+      op('Add', 'd k', 'y'),
+    ],
     ['y'],
     { k: tf.scalar(1) },
   );
@@ -39,13 +51,22 @@ test('what lies before and after a shape that depends on values is fused', async
     expectValues(executor.run({ x: tf.tensor([1.5, -2, 3]) })[0], [0, -1, -2]);
   }
   const x = tf.tensor([1, 2, 3]);
-  expect(await kernelsOf(() => executor.run({ x }))).toEqual(['FusedElementwise', 'Unique', 'FusedElementwise']);
+  expect(await kernelsOf(() => executor.run({ x }))).toEqual([
+    'FusedElementwise',
+    'Unique',
+    'FusedElementwise',
+  ]);
 });
 
 test('each run takes its own branch', () => {
   compiling(
     ['x', 'p'],
-    [op('Switch', 'x p', 'no yes'), op('Neg', 'no', 'a'), op('Square', 'yes', 'b'), op('Merge', 'a b', 'y at')],
+    [
+      op('Switch', 'x p', 'no yes'),
+      op('Neg', 'no', 'a'),
+      op('Square', 'yes', 'b'),
+      op('Merge', 'a b', 'y at'),
+    ],
     ['y', 'at'],
   );
   for (const p of [true, false, true, false]) {
@@ -66,7 +87,8 @@ test('a fault is told with its node, and does no harm to later runs', () => {
 test('folded weights are held once, however many shapes come', () => {
   const constants = { w: tf.ones([20, 20]), s: tf.range(0, 20) };
   compiling(['x'], [op('BatchMatMul', 'x w', 'a'), op('Multiply', 'a s', 'y')], ['y'], constants);
-  for (let rows = 1; rows < 80; rows++) expectValues(executor.run({ x: tf.ones([rows, 20]) })[0].max(), [380]);
+  for (let rows = 1; rows < 80; rows++)
+    expectValues(executor.run({ x: tf.ones([rows, 20]) })[0].max(), [380]);
   expect(tf.memory().numBytesCached).toBe(4 * 20 * 20);
 });
 

@@ -30,7 +30,7 @@ export class EngineProcess implements Contestant {
   constructor(
     readonly label: string,
     private readonly script: string,
-    private readonly engine: string,
+    readonly engine: string,
     private readonly threads: number,
   ) {}
 

@@ -10,7 +10,7 @@ import { HELP, type Options, parseOptions } from './options';
 import { faults, formatReport, type Report, reportsAsJson, rowsOf } from './report';
 import { measureSpeed } from './speed';
 import { Stopwatch } from './stopwatch';
-import { workloads } from './workloads/catalogue';
+import { trainings, workloads } from './workloads/catalogue';
 
 const script = fileURLToPath(import.meta.url);
 
@@ -37,7 +37,7 @@ async function checkSpeed(options: Options): Promise<void> {
 }
 
 await runCommand(async (args) => {
-  if (args[0] === SERVE) return serveEngine(new Stopwatch(engines, workloads));
+  if (args[0] === SERVE) return serveEngine(new Stopwatch(engines, { ...workloads, ...trainings }));
   const options = parseOptions(args);
   if (options.help) return console.log(HELP);
   return options.memory ? checkMemory(options, args) : checkSpeed(options);

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { GPU_BACKENDS } from '../software-gpus';
-import { engines, OURS } from './engines/table';
-import { workloads } from './workloads/catalogue';
+import { COMPILED, engines, OURS } from './engines/table';
+import { trainings, workloads } from './workloads/catalogue';
 
 const BACKENDS = ['cpu', ...GPU_BACKENDS];
 /** Those that have a peer to race. */
 const RACED = ['cpu', 'webgpu', 'webgl'];
-const PEERS = Object.keys(engines).filter((name) => name !== OURS && !BACKENDS.includes(name));
-const WORKLOADS = Object.keys(workloads);
+const PEERS = Object.keys(engines).filter((name) => ![OURS, COMPILED, ...BACKENDS].includes(name));
+const WORKLOADS = Object.keys({ ...workloads, ...trainings });
 const DEFAULT_ROUNDS = 7;
 
 export const HELP = `Usage: npm run bench -- [OPTION…]

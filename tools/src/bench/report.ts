@@ -10,6 +10,7 @@ export interface Comparison {
 
 export interface Row {
   workload: string;
+  /** By label, for those that took part. */
   outcomes: Record<string, Outcome>;
   /** By what was counted, a figure for each label. */
   counts?: Record<string, (number | null)[]>;
@@ -37,7 +38,7 @@ export interface Summary {
 
 function ratio({ outcomes }: Row, { subject, baseline }: Comparison): number | undefined {
   const [ours, theirs] = [outcomes[subject], outcomes[baseline]];
-  if (ours.status !== 'timed' || theirs.status !== 'timed') return undefined;
+  if (ours?.status !== 'timed' || theirs?.status !== 'timed') return undefined;
   return theirs.milliseconds / ours.milliseconds;
 }
 
@@ -82,7 +83,7 @@ export function formatReport(report: Report): string {
   const counted = Object.keys(rows[0]?.counts ?? {});
   const cellsOf = (row: Row): string[] => [
     row.workload,
-    ...labels.map((label) => formatOutcome(row.outcomes[label])),
+    ...labels.map((label) => (label in row.outcomes ? formatOutcome(row.outcomes[label]) : '-')),
     ...comparisons.map((comparison) => formatRatio(ratio(row, comparison))),
     ...counted.map((name) => row.counts?.[name].map((count) => count ?? '-').join(' : ') ?? ''),
   ];

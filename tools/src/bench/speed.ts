@@ -1,10 +1,11 @@
 import { messageOf } from '../command';
 import { EngineProcess } from './engine-process';
-import { engines, OURS } from './engines/table';
+import { COMPILED, engines, OURS } from './engines/table';
 import type { Options } from './options';
 import { race } from './race';
 import { formatOutcome, type Comparison, type Report, type Row } from './report';
 import { describeMachine, versionsOf } from './setting';
+import { trainings } from './workloads/catalogue';
 
 /** One sentence for each caveat, naming all the engines that share it. */
 function caveatsOf(names: string[]): string[] {
@@ -16,10 +17,11 @@ function caveatsOf(names: string[]): string[] {
 /** Races the chosen engines on the chosen workloads. `script` is the file that serves an engine. */
 export async function measureSpeed(options: Options, script: string): Promise<Report> {
   const { threads, rounds, scaling } = options;
-  const ourLabel = (count: number): string => (count === threads ? OURS : `${OURS} on ${count}`);
+  const ourLabel = (count: number): string => (count === threads ? COMPILED : `${COMPILED} on ${count}`);
   const contestants = [...new Set(scaling ? [threads, 1, 2] : [threads])].map(
-    (count) => new EngineProcess(ourLabel(count), script, OURS, count),
+    (count) => new EngineProcess(ourLabel(count), script, COMPILED, count),
   );
+  contestants.unshift(new EngineProcess(OURS, script, OURS, threads));
   const peers: string[] = [];
   const notes: string[] = [];
   const rows: Row[] = [];
@@ -39,18 +41,21 @@ export async function measureSpeed(options: Options, script: string): Promise<Re
       }
     }
     for (const workload of options.workloads) {
-      const outcomes = await race(workload, contestants, rounds);
+      const runners = contestants.filter(({ engine }) =>
+        workload in trainings ? engines[engine].trains : engines[engine].trains !== 'only',
+      );
+      const outcomes = await race(workload, runners, rounds);
       rows.push({ workload, outcomes });
-      const times = contestants.map(({ label }) => `${label} ${formatOutcome(outcomes[label])}`);
+      const times = runners.map(({ label }) => `${label} ${formatOutcome(outcomes[label])}`);
       console.error(`[${rows.length}/${options.workloads.length}] ${workload}: ${times.join(', ')}`);
     }
   } finally {
     for (const contestant of contestants) contestant.stop();
   }
 
-  const comparisons: Comparison[] = peers.map((peer) => ({
-    title: `vs ${peer}`,
-    subject: OURS,
+  const comparisons: Comparison[] = [OURS, ...peers].map((peer) => ({
+    title: `vs ${peer === OURS ? 'eager' : peer}`,
+    subject: COMPILED,
     baseline: peer,
   }));
   if (scaling) comparisons.push({ title: '2 threads vs 1', subject: ourLabel(2), baseline: ourLabel(1) });
@@ -63,6 +68,6 @@ export async function measureSpeed(options: Options, script: string): Promise<Re
     labels: contestants.map(({ label }) => label),
     comparisons,
     rows,
-    notes: [...caveatsOf(peers), ...notes],
+    notes: [`${OURS} runs op by op. The ratios are those of ${COMPILED}.`, ...caveatsOf(peers), ...notes],
   };
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine, Job } from './engines/engine';
 import { difference, type HostTensor } from './host-tensor';
 import type { Workload } from './workloads/builder';
+import type { Training } from './workloads/training';
 
 /** V8 optimises wasm and JavaScript on another thread, so warm-up comes in stages with a rest after each. */
 const WARM_UP_STAGES = 3;
@@ -34,7 +35,7 @@ export class Stopwatch {
 
   constructor(
     private readonly engines: Record<string, { start(threads: number): Promise<Engine> }>,
-    private readonly workloads: Record<string, Workload>,
+    private readonly workloads: Record<string, Workload | Training>,
   ) {}
 
   /** Gives the number of threads that the engine really uses. */
@@ -45,7 +46,10 @@ export class Stopwatch {
 
   /** Sets a workload up, warms it, and gives the result of a warm run. */
   async prepare(workload: string): Promise<HostTensor> {
-    this.job = await this.engine.prepare(this.workloads[workload]);
+    const work = this.workloads[workload];
+    const job = typeof work === 'function' ? await this.engine.prepare(work) : this.engine.train?.(work);
+    if (!job) throw new Error('this engine cannot train');
+    this.job = job;
     const cold = await this.job.result();
     let fastest = Infinity;
     for (let stage = 0; stage < WARM_UP_STAGES; stage++) {

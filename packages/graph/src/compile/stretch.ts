@@ -59,7 +59,8 @@ export function isTraceable(
 }
 
 function holds({ spec, state }: Guard, value: Value | undefined): boolean {
-  if (spec) return value instanceof Tensor && value.dtype === spec.dtype && sameShape(value.shape, spec.shape);
+  if (spec)
+    return value instanceof Tensor && value.dtype === spec.dtype && sameShape(value.shape, spec.shape);
   return state ? value instanceof Resource && value.state === state : value === undefined;
 }
 
@@ -107,7 +108,8 @@ export class Stretch {
     const { scope } = frame;
     const tensors = tidy(() => {
       const inputs: Tensor[] = [];
-      for (const { name, spec } of this.guards) if (spec) inputs.push(...planesOf(valueOf(scope, name) as Tensor));
+      for (const { name, spec } of this.guards)
+        if (spec) inputs.push(...planesOf(valueOf(scope, name) as Tensor));
       const outputs = this.program.run(inputs);
       return this.results.map(({ tensor }) => tensor && fromPlanes(tensor.dtype, outputs, tensor.at));
     });
@@ -129,7 +131,13 @@ export class Stretch {
   }
 
   /** @returns the inputs of the program. */
-  private traceSteps(plan: Plan, outer: Scope, traced: Frame, device: DeviceContext, recorder: Recorder): Term[] {
+  private traceSteps(
+    plan: Plan,
+    outer: Scope,
+    traced: Frame,
+    device: DeviceContext,
+    recorder: Recorder,
+  ): Term[] {
     const { scope } = traced;
     const inputs: Term[] = [];
     const bringIn = (name: string): void => {
@@ -141,7 +149,10 @@ export class Stretch {
         const planes = planesOf(value).map((plane) => recorder.input(plane));
         inputs.push(...planes);
         this.guards.push({ name, spec: { shape: [...value.shape], dtype: value.dtype } });
-        variable.value = fromPlanes(value.dtype, planes.map((term) => recorder.tensorFor(term)));
+        variable.value = fromPlanes(
+          value.dtype,
+          planes.map((term) => recorder.tensorFor(term)),
+        );
       } else this.guards.push({ name, state: value?.state });
     };
     const varies = (_: string, tensor: Tensor): boolean => !recorder.termOf(tensor).isConstant;

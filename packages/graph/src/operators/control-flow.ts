@@ -6,8 +6,8 @@ import { cloneValue, type Scope, type Value, valuesOf } from '../scope';
 import { readScalar } from './read-scalar';
 
 abstract class Passing extends Operator {
-    override readonly isPure = true;
-    override readonly passesResources = true;
+  override readonly isPure = true;
+  override readonly passesResources = true;
 }
 
 OpRegistry.register(

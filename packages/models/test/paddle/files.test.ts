@@ -65,9 +65,13 @@ describe('the model object', () => {
   });
 
   test('gives and takes inner variables as NCHW', async () => {
-    const [biased, first] = [await outputOf(whole, { x }, 'biased'), await outputOf(whole, { x }, 'first')];
+    // Whole numbers add up to the same in any order, so it does not matter where the bias is added.
+    const [image, w] = [x, parameters.w].map((values) => values.mul(4).round());
+    const files = paddleFiles({ ...network, parameters: { ...parameters, w } });
+    const output = (name) => outputOf(files, { x: image }, name);
+    const [biased, first] = [await output('biased'), await output('first')];
     expect(biased).toEqual(tf.add(first, tf.reshape(parameters.b, [2, 1, 1])).arraySync());
-    expect(await outputOf(whole, { biased: tf.tensor(biased) })).toEqual(await outputOf(whole));
+    expect(await outputOf(files, { biased: tf.tensor(biased) })).toEqual(await output('y'));
   });
 
   test('can be differentiated through', async () => {

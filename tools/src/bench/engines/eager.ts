@@ -1,3 +1,4 @@
+import type { compile } from '@isotensor/graph';
 import type * as TensorFlow from '@tensorflow/tfjs-core';
 import type { HostTensor } from '../host-tensor';
 import type { Builder, Workload } from '../workloads/builder';
@@ -6,22 +7,28 @@ import type { Job } from './engine';
 
 /** TensorFlow.js's namespace, or ours, which has the same names and signatures. */
 export type Tf = typeof TensorFlow;
+export type Compile = typeof compile;
 type Tensor = TensorFlow.Tensor;
 type Image = TensorFlow.Tensor4D;
 
-function eagerBuilder(tf: Tf, owned: Tensor[]): Builder<Tensor> {
+function eagerBuilder(tf: Tf, owned: Tensor[], isCompiled: boolean): Builder<Tensor> {
   const upload = ({ data, shape }: HostTensor<Float32Array | Int32Array>): Tensor => {
     const tensor = tf.tensor(data, shape);
     owned.push(tensor);
     return tensor;
   };
+  // A compiler would work out beforehand all that follows from captured tensors, but reads a variable in each run.
+  const input: typeof upload = (values) => {
+    const tensor = upload(values);
+    return isCompiled ? owned[owned.push(tf.variable(tensor, false)) - 1] : tensor;
+  };
   // Taken from the namespace once, since each read of an export may go through a getter.
   const { add, sub, mul, div, matMul, relu, tanh, sigmoid, erf, sqrt, square } = tf;
   const { softmax, mean, sum, reshape, transpose, scatterND, maxPool, fused } = tf;
   return {
-    input: upload,
-    image: upload,
-    indices: upload,
+    input,
+    image: input,
+    indices: input,
     constant: upload,
     convolution({ depthwise, stride: strides, activation, ...weights }) {
       const convolve = depthwise ? fused.depthwiseConv2d : fused.conv2d;
@@ -45,13 +52,15 @@ function eagerBuilder(tf: Tf, owned: Tensor[]): Builder<Tensor> {
 }
 
 /**
- * Runs a workload op by op. Inputs and weights are made once, and each run has a `tidy` of its own.
+ * Runs a workload op by op, or through `compile`. Inputs and weights are made once, and each run has a `tidy` of its own.
  * A device works apart from the caller, so there the last run of a batch has its result read.
  */
-export function eagerJob(tf: Tf, workload: Workload, { onDevice = false } = {}): Job {
+export function eagerJob(tf: Tf, workload: Workload, { onDevice = false, compile }: { onDevice?: boolean; compile?: Compile } = {}): Job {
   const { tidy } = tf;
   const owned: Tensor[] = [];
-  const forward = workload(eagerBuilder(tf, owned), new Random());
+  const eager = workload(eagerBuilder(tf, owned, compile !== undefined), new Random());
+  const compiled = compile?.(eager);
+  const forward = compiled ?? eager;
   const discard = (): void => void forward();
   return {
     async result() {
@@ -67,6 +76,9 @@ export function eagerJob(tf: Tf, workload: Workload, { onDevice = false } = {}):
       await output.data();
       output.dispose();
     },
-    dispose: () => tf.dispose(owned),
+    dispose() {
+      compiled?.dispose();
+      tf.dispose(owned);
+    },
   };
 }

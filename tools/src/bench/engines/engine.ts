@@ -1,5 +1,6 @@
 import type { HostTensor } from '../host-tensor';
 import type { Workload } from '../workloads/builder';
+import type { Training } from '../workloads/training';
 
 /** A workload whose inputs and weights an engine holds. */
 export interface Job {
@@ -14,4 +15,5 @@ export interface Engine {
   /** The threads that it really uses, which may be fewer than were asked for. */
   threads: number;
   prepare(workload: Workload): Promise<Job>;
+  train?(training: Training): Job;
 }

@@ -1,16 +1,20 @@
-import { eagerJob, type Tf } from './eager';
+import { type Compile, eagerJob, type Tf } from './eager';
 import type { Engine } from './engine';
 import { onnxJob } from './onnx';
+import { trainingJob } from './training';
 
 interface EngineEntry {
   packageName: string;
   /** What a reader must know to judge its times. */
   caveat?: string;
+  /** Whether it runs the training steps, and whether it runs nothing else. */
+  trains?: 'also' | 'only';
   /** Imports the engine only now, so that a process holds no other. */
   start(threads: number): Promise<Engine>;
 }
 
 export const OURS = 'isotensor';
+export const COMPILED = 'compiled';
 
 const BACKENDS: Record<string, () => Promise<unknown>> = {
   cpu: () => import('@isotensor/backend-cpu'),
@@ -24,6 +28,14 @@ export async function loadIsotensor(threads: number, backends = ['cpu']): Promis
   for (const name of backends) await BACKENDS[name]();
   // Tensor classes with private members never match by structure.
   return (await import('@isotensor/core')) as unknown as Tf;
+}
+
+function onCpu(tf: Tf, threads: number, compile?: Compile): Engine {
+  return {
+    threads,
+    prepare: async (workload) => eagerJob(tf, workload, { compile }),
+    train: (training) => trainingJob(tf, training, compile),
+  };
 }
 
 /** One of our GPU backends, in Node. */
@@ -45,10 +57,14 @@ const ONNX_CAVEAT =
 export const engines: Record<string, EngineEntry> = {
   [OURS]: {
     packageName: '@isotensor/core',
-    async start(threads) {
-      const tf = await loadIsotensor(threads);
-      return { threads, prepare: async (workload) => eagerJob(tf, workload) };
-    },
+    trains: 'also',
+    start: async (threads) => onCpu(await loadIsotensor(threads), threads),
+  },
+  [COMPILED]: {
+    packageName: '@isotensor/graph',
+    trains: 'also',
+    start: async (threads) =>
+      onCpu(await loadIsotensor(threads), threads, (await import('@isotensor/graph')).compile),
   },
   webgpu: onGpu('webgpu'),
   webgl: onGpu('webgl'),
@@ -65,6 +81,18 @@ export const engines: Record<string, EngineEntry> = {
         threads: tf.env().getBool('WASM_HAS_MULTITHREAD_SUPPORT') ? wasm.getThreadsCount() : 1,
         prepare: async (workload) => eagerJob(tf, workload),
       };
+    },
+  },
+  'tfjs-cpu': {
+    packageName: '@tensorflow/tfjs-backend-cpu',
+    caveat: "runs only the training step, for which TensorFlow.js's wasm backend lacks a kernel",
+    trains: 'only',
+    async start() {
+      const { default: tf } = await import('@tensorflow/tfjs-core');
+      await import('@tensorflow/tfjs-backend-cpu');
+      tf.enableProdMode();
+      if (!(await tf.setBackend('cpu'))) throw new Error('its CPU backend did not start');
+      return onCpu(tf, 1);
     },
   },
   'ort-web': {

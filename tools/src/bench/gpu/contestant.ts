@@ -38,6 +38,17 @@ export function gpuEngines(backend: string): [ours: GpuEngine, peer: GpuEngine] 
   ];
 }
 
+/** Ours, with each workload compiled. */
+export function compiledGpuEngine(backend: string): GpuEngine {
+  const packageName = `@isotensor/backend-${backend}`;
+  const imports = `import * as tf from '@isotensor/core'; import { compile } from '@isotensor/graph';`;
+  return {
+    label: `compiled ${backend}`,
+    packageName,
+    entry: { code: `${imports} import '${packageName}'; ${SERVE} export default serve(tf, '${backend}', compile);` },
+  };
+}
+
 export function unpack({ shape, data }: Packed): HostTensor {
   return { shape, data: new Float32Array(Uint8Array.from(Buffer.from(data, 'base64')).buffer) };
 }

@@ -1,5 +1,5 @@
 // Times one library's GPU backend, in a page that holds no other library.
-import { eagerJob, type Tf } from '../engines/eager';
+import { type Compile, eagerJob, type Tf } from '../engines/eager';
 import type { Job } from '../engines/engine';
 import type { HostTensor } from '../host-tensor';
 import { workloads } from '../workloads/catalogue';
@@ -29,6 +29,7 @@ export class GpuStopwatch {
   constructor(
     private readonly tf: Tf,
     private readonly backend: string,
+    private readonly compile?: Compile,
   ) {
     startCounting();
   }
@@ -67,7 +68,7 @@ export class GpuStopwatch {
 
   private async coldResult(workload: string): Promise<HostTensor> {
     if (!(await this.tf.setBackend(this.backend))) throw new Error(`'${this.backend}' did not start`);
-    this.job = eagerJob(this.tf, workloads[workload], { onDevice: true });
+    this.job = eagerJob(this.tf, workloads[workload], { onDevice: true, compile: this.compile });
     return this.job.result();
   }
 }
@@ -78,7 +79,7 @@ interface Call {
 }
 
 /** What a page's entry exports. */
-export function serve(tf: Tf, backend: string): (call: Call) => Promise<unknown> {
-  const stopwatch = new GpuStopwatch(tf, backend);
+export function serve(tf: Tf, backend: string, compile?: Compile): (call: Call) => Promise<unknown> {
+  const stopwatch = new GpuStopwatch(tf, backend, compile);
   return ({ method, workload = '' }) => stopwatch[method](workload);
 }

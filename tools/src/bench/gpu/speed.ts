@@ -4,8 +4,9 @@ import type { Options } from '../options';
 import { type Contestant, race } from '../race';
 import { formatOutcome, type Report, type Row } from '../report';
 import { describeMachine, versionsOf } from '../setting';
+import { workloads } from '../workloads/catalogue';
 import type { Counts } from './api-counts';
-import { gpuEngines, PageContestant } from './contestant';
+import { compiledGpuEngine, gpuEngines, PageContestant } from './contestant';
 import { describeDevice } from './device';
 import { ColdContestant, FIRST_RESULT_WORKLOAD } from './first-result';
 
@@ -45,7 +46,9 @@ async function rowOf(
 
 /** Races our 'webgpu' or 'webgl' against TensorFlow.js's, in one Chromium. */
 export async function measureGpuSpeed(backend: string, options: Options): Promise<Report> {
-  const engines = gpuEngines(backend).slice(0, options.peers.length > 0 ? 2 : 1);
+  const [ours, peer] = gpuEngines(backend);
+  const [own, peers] = [[ours, compiledGpuEngine(backend)], options.peers.length > 0 ? [peer] : []];
+  const engines = [...own, ...peers];
   const launch = { hardware: !onSoftwareGpus };
   const chromium = await Chromium.launch(launch);
   const rows: Row[] = [];
@@ -55,7 +58,7 @@ export async function measureGpuSpeed(backend: string, options: Options): Promis
     const hurries = device.isSoftware && !options.roundsAreGiven;
     [rounds, patience] = hurries ? [SOFTWARE_ROUNDS, SOFTWARE_PATIENCE_MS] : [options.rounds, Infinity];
     const contestants = engines.map((engine) => new PageContestant(chromium, engine));
-    for (const workload of options.workloads) rows.push(await rowOf(workload, contestants, rounds, patience));
+    for (const workload of options.workloads.filter((name) => name in workloads)) rows.push(await rowOf(workload, contestants, rounds, patience));
   } finally {
     await chromium.close();
   }
@@ -69,7 +72,7 @@ export async function measureGpuSpeed(backend: string, options: Options): Promis
     versions: { Chromium: chromium.version, ...versionsOf(engines.map(({ packageName }) => packageName)) },
     rounds,
     labels,
-    comparisons: labels.slice(1).map((baseline) => ({ title: `vs ${baseline}`, subject: backend, baseline })),
+    comparisons: peers.flatMap(({ label: baseline }) => own.map(({ label: subject }) => ({ title: `${subject === backend ? '' : 'compiled '}vs ${baseline}`, subject, baseline }))),
     rows,
     ...(isCold && {
       firstResult: await rowOf(`first result of ${FIRST_RESULT_WORKLOAD}`, cold, coldRounds, Infinity),
@@ -78,7 +81,7 @@ export async function measureGpuSpeed(backend: string, options: Options): Promis
       `The device is ${device.name}.${device.isSoftware ? ` ${NOTES.software}` : ''}`,
       ...(patience === Infinity ? [] : [`A workload takes no further round after ${patience / 1000} s.`]),
       NOTES.counts,
-      ...(engines.length > 1 ? [NOTES.peer] : []),
+      ...(peers.length > 0 ? [NOTES.peer] : []),
       ...(isCold ? [NOTES.cold] : []),
     ],
   };

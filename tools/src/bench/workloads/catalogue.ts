@@ -1,6 +1,7 @@
 import type { Workload } from './builder';
 import { mobileNetV2, resNet18, transformerEncoder } from './models';
 import { add, convolution, elementwiseChain, matMul, scatterRows, softmax, sum, transpose } from './ops';
+import { smallConvNet, type Training } from './training';
 
 const IMAGENET = { resolution: 224, width: 1, classes: 1000 };
 
@@ -34,4 +35,9 @@ export const workloads: Record<string, Workload> = {
     heads: 4,
     depth: 4,
   }),
+};
+
+/** These are raced on the CPU alone. */
+export const trainings: Record<string, Training> = {
+  'training step of a small convnet on 32x28x28': smallConvNet(32, 28),
 };
