@@ -9,6 +9,7 @@ export type { PreparableKernel } from './engine/prepare-kernel';
 export { activeTracer, settle, untraced, withTracer } from './engine/tracing';
 export type { HostEffect, Tracer } from './engine/tracing';
 export { CachedTensor } from './tensor/cached-tensor';
+export { storageOf } from './tensor/tensor';
 export { variables } from './tensor/variable';
 
 export { Cast } from './ops/cast';

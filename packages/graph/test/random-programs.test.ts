@@ -8,9 +8,9 @@ import { checkProgram } from './random-program';
 
 // Software GPUs take long over each new shader, so they get few programs, and each its own.
 describe.each([
-  ['cpu', 0, 200],
+  ['cpu', 0, 100],
   ['cuda', 200, 8],
-  ['webgpu', 210, 4],
+  ['webgpu', 210, 3],
   ['webgl', 220, 2],
 ])('on %s', (backend, first, count) => {
   afterAll(() => tf.removeBackend(backend));

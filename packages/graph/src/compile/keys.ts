@@ -1,7 +1,8 @@
 // Text that is equal exactly where two things may stand for each other.
 import { Tensor, Variable } from '@isotensor/core';
 import { peek } from '@isotensor/core/backend';
-import { mapOperands, type ShapedOp, type Term } from './shaped-program';
+import { storageOf } from '@isotensor/core/internal';
+import { operandsOf, type ShapedOp, type Term } from './shaped-program';
 
 /** Deeper than this, a nesting is taken to hold itself. */
 const MAX_DEPTH = 64;
@@ -52,10 +53,12 @@ export function keyOf(value: unknown, keyOfTensor = tensorIdentity, depth = 0): 
 /** For a tensor that a trace captures. Its views of other shapes have other keys. */
 export function constantKey(tensor: Tensor): string {
   const values = tensor.size <= MAX_COMPARED && tensor.dtype !== 'string' ? peek(tensor) : undefined;
-  return `${tensor.dtype}[${tensor.shape}]${values ? keyOf(Array.from(values)) : identityOf(tensor.dataId)}`;
+  return `${tensor.dtype}[${tensor.shape}]${values ? keyOf(Array.from(values)) : identityOf(storageOf(tensor))}`;
 }
 
 export function opKey({ name, inputs, attrs }: ShapedOp, idOf: (term: Term) => number): string {
-  // Ids start at 1, since an operand of 0 would be taken for none.
-  return `${name}${JSON.stringify(mapOperands(inputs, idOf))}${keyOf(attrs)}`;
+  let key = name;
+  for (const slot in inputs) key += ` ${slot}:${operandsOf({ held: inputs[slot] }).map(idOf)}`;
+  for (const attr in attrs) key += ` ${attr}=${keyOf(attrs[attr])}`;
+  return key;
 }

@@ -23,7 +23,7 @@ import {
   untraced,
 } from '@isotensor/core/internal';
 import { evaluate } from './evaluate';
-import { constantKey } from './keys';
+import { constantKey, isConstantTensor } from './keys';
 import { inferredOp, mapOperands, operandsOf, type ShapedOp, shapedOp, Term } from './shaped-program';
 
 /** The passes fuse these again, with whatever else lies around them. */
@@ -48,6 +48,8 @@ const copied = (value: unknown): unknown => (Array.isArray(value) ? value.map(co
 export class Recorder extends KernelBackend implements Tracer {
   readonly ops: ShapedOp[] = [];
   private readonly captured = new Map<string, Term>();
+  /** Spares a weight that is used often its key. */
+  private readonly seen = new WeakMap<Tensor, Term>();
   /** The terms whose tensors are this recorder's to dispose. */
   private readonly holders: Term[] = [];
   private readonly live = new Set<Placeholder>();
@@ -68,9 +70,12 @@ export class Recorder extends KernelBackend implements Tracer {
     const { dataId } = tensor;
     // A constant that outlived its own trace has values by now.
     if (!(dataId instanceof Placeholder) || (dataId.term.isConstant && !this.live.has(dataId))) {
+      const known = this.seen.get(tensor);
+      if (known) return known;
       const key = constantKey(tensor);
       const term = this.captured.get(key) ?? this.hold(new Term(tensor, true), tensor);
       this.captured.set(key, term);
+      if (isConstantTensor(tensor)) this.seen.set(tensor, term);
       return term;
     }
     if (!this.live.has(dataId)) this.refuseEscaped();
@@ -170,7 +175,8 @@ export class Recorder extends KernelBackend implements Tracer {
     }
     const inputs = mapOperands(tensors, (tensor) => this.termOf(tensor));
     const operands = operandsOf(inputs);
-    const attrs = Object.fromEntries(Object.entries(given).map(([key, value]) => [key, copied(value)]));
+    const attrs = { ...given };
+    for (const key in attrs) attrs[key] = copied(attrs[key]);
     const runNow = (): Tensor | Tensor[] => {
       const values = evaluate(operands).reverse();
       const filled = mapOperands(inputs, () => values.pop() as Tensor);
@@ -179,7 +185,7 @@ export class Recorder extends KernelBackend implements Tracer {
 
     // Only a run tells what a kernel without a definition gives. Later runs check that this holds.
     const specs = definition ? definition.config.infer?.(tensors as Filled<Slots>, attrs) : runNow();
-    if (!specs || ![specs, operands].flat().every(isReal)) {
+    if (!specs || !operands.every(isReal) || !(Array.isArray(specs) ? specs.every(isReal) : isReal(specs))) {
       if (operands.every(({ isConstant }) => isConstant)) return runNow();
       const why = specs ? 'works on strings' : 'gives a shape that depends on values';
       fail(`${name} ${why}, so it cannot run inside compile. Call it outside, on what the function returns.`);

@@ -80,11 +80,12 @@ export class Stretch {
     const recorder = new Recorder();
     const traced: Frame = { scope: new Scope(), someAreEmpty: frame.someAreEmpty };
     try {
-      const { inputs, outputs } = withTracer(recorder, () =>
-        tidy(() => ({
-          inputs: this.traceSteps(plan, frame.scope, traced, device, recorder),
-          outputs: this.collectResults(plan.steps.slice(start, this.end), traced.scope, recorder),
-        })),
+      let [inputs, outputs]: Term[][] = [[], []];
+      withTracer(recorder, () =>
+        tidy(() => {
+          inputs = this.traceSteps(plan, frame.scope, traced, device, recorder);
+          outputs = this.collectResults(plan.steps.slice(start, this.end), traced.scope, recorder);
+        }),
       );
       this.program = prepare({ inputs, ops: recorder.ops, outputs }, pool);
     } catch (error) {

@@ -23,7 +23,10 @@ export function foldConstants(
   }
 
   const ids = new Map<Term, number>();
-  const idOf = (term: Term): number => ids.get(term) ?? pool.idOf(constantKey(term.tensor as Tensor));
+  const idOf = (term: Term): number => {
+    if (!ids.has(term)) ids.set(term, pool.idOf(constantKey(term.tensor as Tensor)));
+    return ids.get(term) as number;
+  };
   for (const op of ops) {
     if (!op.outputs[0].isConstant) continue;
     const key = opKey(op, idOf);

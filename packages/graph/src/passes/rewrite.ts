@@ -57,8 +57,10 @@ export function rewrite({ inputs, ops, outputs }: ShapedProgram, rule: Rule): Sh
   const build = new Builder();
   const replaced = new Map<Term, Term>();
   const latest = (term: Term): Term => replaced.get(term) ?? term;
+  const isReplaced = (term: Term): boolean => replaced.has(term);
   for (const op of ops) {
-    if (replaced.size > 0) op.inputs = mapOperands(op.inputs, latest);
+    if (replaced.size > 0 && operandsOf(op.inputs).some(isReplaced))
+      op.inputs = mapOperands(op.inputs, latest);
     const results = rule(op, build);
     if (!results) {
       build.ops.push(op);
