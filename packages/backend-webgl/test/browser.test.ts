@@ -24,6 +24,10 @@ const PAGE = path.join(__dirname, 'page.ts');
     expect(await play('program', 'hardware', name)).toBeNull();
   });
 
+  test('a shader with dozens of choices compiles', async () => {
+    expect(await play('program', 'webgl', 'an FFT, whose pass has dozens of loads and choices')).toBeNull();
+  });
+
   // To undo a premultiplied alpha, to stretch, or to turn a video into RGB, a browser's two ways round differently.
   test.each([
     ['canvas', true, 3, 0],

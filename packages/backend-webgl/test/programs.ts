@@ -33,6 +33,8 @@ export const PROGRAMS = {
   'a strided depthwise convolution': convolution('depthwiseConv2d', [1, 9, 16, 4], [2, 5, 4, 1], {
     strides: 2,
   }),
+  'an FFT, whose pass has dozens of loads and choices': () =>
+    tf.real(tf.fft(tf.complex(tf.oneHot(0, 13).toFloat(), tf.zeros([13])))),
   'a pool with padding': () => tf.maxPool(whole([1, 17, 17, 16]), 3, 2, 'same'),
   'a pool over a whole large image': () => tf.avgPool(whole([1, 256, 512, 1]), [256, 512], 1, 'valid'),
   'the gradient of a pool over a whole large image': () =>

@@ -20,7 +20,7 @@ export const areOrdered = (a: string, b: string): string =>
   `(max(${magnitude(a)}, ${magnitude(b)}) <= ${hex(INFINITY)})`;
 
 /** An int that is ordered as the float is, with both zeros alike. */
-const rank = (a: string): string => `(int(${a}) < 0 ? int(${hex(SIGN)} - ${a}) : int(${a}))`;
+const rank = (a: string): string => `int(IF(int(${a}) < 0, ${hex(SIGN)} - ${a}, ${a}))`;
 
 /** Whether `a` is one of the floats from `low` to `high`, given by their ranks. */
 function isBetween(a: string, low: number, high: number): string {
@@ -30,7 +30,7 @@ function isBetween(a: string, low: number, high: number): string {
   if (low > high) return 'false';
   if (high >= 0) spans.push(span(Math.max(low, 0), high));
   if (low <= 0) spans.push(span(SIGN + Math.max(-high, 0), SIGN - low));
-  return `(${spans.join(' || ')})`;
+  return spans.length > 1 ? `OR(${spans})` : `(${spans})`;
 }
 
 function rankOf(value: Value): number | undefined {
@@ -45,17 +45,19 @@ export function isBelow(a: string, b: string, operands: readonly Value[], orEqua
   const gap = orEqual ? 0 : 1;
   if (right !== undefined) return isBetween(a, -INFINITY, right - gap);
   if (left !== undefined) return isBetween(b, left + gap, INFINITY);
-  return `(${rank(a)} ${orEqual ? '<=' : '<'} ${rank(b)} && ${areOrdered(a, b)})`;
+  return `AND(${rank(a)} ${orEqual ? '<=' : '<'} ${rank(b)}, ${areOrdered(a, b)})`;
 }
 
 export function isEqual(a: string, b: string, operands: readonly Value[]): string {
   const right = rankOf(operands[1]);
   if (right !== undefined) return right === 0 ? `(${magnitude(a)} == 0u)` : `(${a} == ${b})`;
-  return `((${a} == ${b} && !${isNaN(a)}) || ${magnitude(`(${a} | ${b})`)} == 0u)`;
+  return `OR(AND(${a} == ${b}, !${isNaN(a)}), ${magnitude(`(${a} | ${b})`)} == 0u)`;
 }
 
 /** Among negative floats, the greater has the lesser bits. */
 export function extreme(kind: 'min' | 'max', a: string, b: string): string {
-  const [same, opposite] = [kind, kind === 'min' ? 'max' : 'min'].map((f) => `${f}(int(${a}), int(${b}))`);
-  return `${areOrdered(a, b)} ? uint(int(${a} & ${b}) < 0 ? ${opposite} : ${same}) : 0x7fc00000u`;
+  const [same, opposite] = [kind, kind === 'min' ? 'max' : 'min'].map(
+    (f) => `uint(${f}(int(${a}), int(${b})))`,
+  );
+  return `IF(${areOrdered(a, b)}, IF(int(${a} & ${b}) < 0, ${opposite}, ${same}), 0x7fc00000u)`;
 }

@@ -2,7 +2,7 @@ import type { Block, Loop, Register, Statement, Value } from '@isotensor/kernels
 import { pruned } from '@isotensor/kernels/gpu';
 import type { TexelSource } from '../texels/source';
 import { bitsOf, hex } from './comparisons';
-import { FUNCTIONS } from './functions';
+import { FUNCTIONS, PRELUDE } from './functions';
 import {
   type Dialect,
   INSTRUCTIONS,
@@ -162,8 +162,7 @@ export function emitShader(source: TexelSource, dialect: Dialect): Shader {
     '#version 300 es',
     'precision highp float;',
     'precision highp int;',
-    '#define F uintBitsToFloat',
-    '#define U floatBitsToUint',
+    PRELUDE,
     `uniform ivec4 words[${Math.ceil((firstArg + args.length) / 4)}];`,
     ...[...samplers.values()].map((type, unit) => `uniform highp ${type} buffer${unit};`),
     ...results.map((_, i) => `layout(location = ${i}) out ${writesFloats ? 'vec4' : 'uvec4'} target${i};`),

@@ -44,8 +44,8 @@ const arithmetic = (sign: string): Rule =>
     otherwise: ([a, b]) => `${a} ${sign} ${b}`,
   });
 
-const logical = (onBools: string, onBits: string): Rule =>
-  byType({ bool: ([a, b]) => `${a} ${onBools} ${b}`, otherwise: ([a, b]) => `${a} ${onBits} ${b}` });
+const logical = (macro: string, onBits: string): Rule =>
+  byType({ bool: ([a, b]) => `${macro}(${a}, ${b})`, otherwise: ([a, b]) => `${a} ${onBits} ${b}` });
 
 const minOrMax = (kind: 'min' | 'max'): Rule =>
   byType({
@@ -65,7 +65,7 @@ const order = (sign: '<' | '<='): Rule =>
 const whole =
   (rounding: string): Rule =>
   ([a]) =>
-    `${magnitude(a)} < 0x4b000000u ? U(${rounding}(F(${a}))) | (${a} & 0x80000000u) : ${a}`;
+    `IF(${magnitude(a)} < 0x4b000000u, U(${rounding}(F(${a}))) | (${a} & 0x80000000u), ${a})`;
 
 const shiftCount = (count: string): string =>
   /^\d/.test(count) ? `${parseInt(count) & 31}u` : `(${count} & 31u)`;
@@ -76,20 +76,21 @@ const isNonZero: Rule = ([a]) => `${a} != 0u`;
 const CONVERSIONS: Record<ScalarType, Rule> = {
   bool: byType({ float32: ([a]) => `${magnitude(a)} != 0u`, otherwise: isNonZero }),
   float32: byType({
-    bool: ([a]) => `${a} ? 0x3f800000u : 0u`,
+    bool: ([a]) => `IF(${a}, 0x3f800000u, 0u)`,
     int32: ([a]) => `U(float(int(${a})))`,
     // Some drivers round twice. Halved, with its last bit kept, it fits an int and rounds the same way.
-    otherwise: ([a]) => `U(int(${a}) < 0 ? 2.0 * float(int((${a} >> 1) | (${a} & 1u))) : float(int(${a})))`,
+    otherwise: ([a]) =>
+      `IF(int(${a}) < 0, U(2.0 * float(int((${a} >> 1) | (${a} & 1u)))), U(float(int(${a}))))`,
   }),
   int32: byType({
     bool: ([a]) => `uint(${a})`,
     float32: ([a]) =>
-      `${magnitude(a)} < 0x4f000000u ? uint(int(F(${a}))) : ${isNaN(a)} ? 0u : 0x7fffffffu + (${a} >> 31)`,
+      `IF(${magnitude(a)} < 0x4f000000u, uint(int(F(${a}))), IF(${isNaN(a)}, 0u, 0x7fffffffu + (${a} >> 31)))`,
     otherwise: same,
   }),
   uint32: byType({
     bool: ([a]) => `uint(${a})`,
-    float32: ([a]) => `${a} < 0x4f800000u ? uint(F(${a})) : ${a} <= 0x7f800000u ? 0xffffffffu : 0u`,
+    float32: ([a]) => `IF(${a} < 0x4f800000u, uint(F(${a})), IF(${a} <= 0x7f800000u, 0xffffffffu, 0u))`,
     otherwise: same,
   }),
 };
@@ -106,24 +107,24 @@ export const OPERATIONS: Record<Exclude<Operation, Leaf>, Rule> = {
     float32: (operands, value, dialect) =>
       dialect.dividesExactly ? arithmetic('/')(operands, value, dialect) : `exactQuotient(${operands})`,
     int32: ([a, b]) => `signedQuotient(${a}, ${b})`,
-    otherwise: ([a, b]) => `${b} == 0u ? 0u : ${a} / max(${b}, 1u)`,
+    otherwise: ([a, b]) => `IF(${b} == 0u, 0u, ${a} / max(${b}, 1u))`,
   }),
   rem: byType({
-    int32: ([a, b]) => `${b} == 0u ? 0u : ${a} - signedQuotient(${a}, ${b}) * ${b}`,
+    int32: ([a, b]) => `IF(${b} == 0u, 0u, ${a} - signedQuotient(${a}, ${b}) * ${b})`,
     otherwise: ([a, b]) => `${a} % max(${b}, 1u)`,
   }),
   mulHigh: ([a, b]) => `mulHigh(${a}, ${b})`,
   neg: byType({ float32: ([a]) => `${a} ^ 0x80000000u`, otherwise: ([a]) => `0u - ${a}` }),
-  abs: byType({ float32: ([a]) => magnitude(a), otherwise: ([a]) => `int(${a}) < 0 ? 0u - ${a} : ${a}` }),
+  abs: byType({ float32: ([a]) => magnitude(a), otherwise: ([a]) => `IF(int(${a}) < 0, 0u - ${a}, ${a})` }),
   min: minOrMax('min'),
   max: minOrMax('max'),
-  atLeast: ([a, b], { args }) => `${isBelow(a, b, args)} ? ${b} : ${a}`,
-  atMost: ([a, b], { args }) => `${isBelow(b, a, args.toReversed())} ? ${b} : ${a}`,
+  atLeast: ([a, b], { args }) => `IF(${isBelow(a, b, args)}, ${b}, ${a})`,
+  atMost: ([a, b], { args }) => `IF(${isBelow(b, a, args.toReversed())}, ${b}, ${a})`,
 
   // A device may take the root as x / sqrt(x), which fails for zero and infinity.
   sqrt: ([a]) =>
-    `${a} - 0x800000u < 0x7f000000u ? U(sqrt(F(${a}))) : ` +
-    `${magnitude(a)} < 0x800000u ? ${a} & 0x80000000u : int(${a}) < 0 ? 0x7fc00000u : ${a}`,
+    `IF(${a} - 0x800000u < 0x7f000000u, U(sqrt(F(${a}))), ` +
+    `IF(${magnitude(a)} < 0x800000u, ${a} & 0x80000000u, IF(int(${a}) < 0, 0x7fc00000u, ${a})))`,
   floor: whole('floor'),
   ceil: whole('ceil'),
   trunc: whole('trunc'),
@@ -136,9 +137,9 @@ export const OPERATIONS: Record<Exclude<Operation, Leaf>, Rule> = {
     otherwise: ([a, b]) => `${a} >> ${shiftCount(b)}`,
   }),
   leadingZeros: ([a]) => `leadingZeros(${a})`,
-  and: logical('&&', '&'),
-  or: logical('||', '|'),
-  xor: logical('!=', '^'),
+  and: logical('AND', '&'),
+  or: logical('OR', '|'),
+  xor: byType({ bool: ([a, b]) => `${a} != ${b}`, otherwise: ([a, b]) => `${a} ^ ${b}` }),
   not: byType({ bool: ([a]) => `!${a}`, otherwise: ([a]) => `~${a}` }),
 
   eq: byType({ float32: ([a, b], { args }) => isEqual(a, b, args), otherwise: ([a, b]) => `${a} == ${b}` }),
@@ -148,7 +149,8 @@ export const OPERATIONS: Record<Exclude<Operation, Leaf>, Rule> = {
   }),
   lt: order('<'),
   le: order('<='),
-  select: ([condition, a, b]) => `${condition} ? ${a} : ${b}`,
+  select: ([condition, a, b], { type }) =>
+    type === 'bool' ? `bool(IF(${condition}, uint(${a}), uint(${b})))` : `IF(${condition}, ${a}, ${b})`,
   convert: (operands, value, dialect) => CONVERSIONS[value.type](operands, value, dialect),
   bitcast: same,
 };
