@@ -88,7 +88,7 @@ export class CpuBackend extends KernelBackend implements Device {
     return output;
   }
 
-  record(script: Script): Recorder {
+  rehearse(script: Script): Recorder {
     now.recorder = new CpuRecorder(script as Script<Call | Task>);
     return {
       standIn: (size, dtype) => new CpuBuffer(size, dtype),

@@ -45,7 +45,7 @@ export interface Backend {
   /** A copy of a buffer, which lives until the new `dataId` is freed, and the app's handle on it. */
   toGPU?(dataId: DataId, shape: Shape, options: DataToGPUOptions): GPUResource & { dataId: DataId };
   /** @internal Until the recorder is stopped, it launches nothing, and notes its work in the script instead. */
-  record?(script: Script): Recorder;
+  rehearse?(script: Script): Recorder;
   /** Whether it is a GPU that a CPU plays. `ready` takes such a backend only if no other starts. */
   readonly isSoftware?: boolean;
   /** Whether its device is gone for good. `setBackend` and `ready` then start it afresh. */

@@ -57,7 +57,7 @@ export class RecordedRun {
     specs: readonly TensorSpec[],
   ) {
     const script = new Script();
-    const recorder = backend.record?.(script) ?? script.giveUp();
+    const recorder = backend.rehearse?.(script) ?? script.giveUp();
     const results = new Map<DataId, number>();
     this.outputs = rehearse(body, specs, script, recorder).map((output) => outputOf(output, script, results));
     this.table = activeRegistration().table;

@@ -38,7 +38,7 @@ export class Replayer {
   run(inputs: readonly Tensor[]): Tensor[] {
     const backend = activeBackend();
     const isWatched = observers.length > 0 || recording.tapes.length > 0 || rehearsal.script;
-    if (isWatched || !backend.record || !inputs.every(isOnDevice)) return this.body(inputs);
+    if (isWatched || !backend.rehearse || !inputs.every(isOnDevice)) return this.body(inputs);
     if (backend !== this.backend || !this.fits(inputs)) this.startOver(backend, inputs);
     if (this.recorded?.isValid === false) this.backOff();
     if (!this.recorded && this.plainRunsLeft <= 0) this.record(backend);

@@ -34,7 +34,7 @@ export abstract class WorkgroupBackend<M extends Sized> extends GpuBackend<M> {
   /** Prepares the steps of a recording, so that they cost little to launch again and again. */
   protected abstract listOf(steps: readonly PlannedStep<Work<M>>[]): LaunchList<M>;
 
-  record(script: Script): Recorder {
+  rehearse(script: Script): Recorder {
     const stage: Stage<M> = {
       pool: this.pool,
       recordings: this.recordings,
