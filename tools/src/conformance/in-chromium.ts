@@ -13,7 +13,7 @@ export function runConformanceInChromium(
 ): Promise<Report> {
   return runInChromium(path.join(root, 'tools/src/conformance/page.ts'), {
     ...place,
-    argument: { backend, ...options },
+    argument: { backend, tellsProgress: onProgress !== undefined, ...options },
     onMessage: (progress: Progress) => onProgress?.(...progress),
   });
 }

@@ -8,8 +8,11 @@ import type { CaseResult, ConformanceOptions, Report } from '@isotensor/conforma
 export type Progress = [result: CaseResult, done: number, total: number];
 
 export default function (
-  { backend, ...options }: ConformanceOptions & { backend: string },
+  { backend, tellsProgress, ...options }: ConformanceOptions & { backend: string; tellsProgress: boolean },
   send: (progress: Progress) => void,
 ): Promise<Report> {
-  return runConformance(backend, { ...options, onProgress: (...progress) => send(progress) });
+  return runConformance(backend, {
+    ...options,
+    onProgress: (...progress) => tellsProgress && send(progress),
+  });
 }

@@ -1,4 +1,4 @@
-/** @seconds 200 */
+/** @seconds 160 */
 import { readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';

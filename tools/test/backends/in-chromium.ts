@@ -3,8 +3,8 @@ import { canRun } from '../software-gpus';
 import { expectConforming, runsOr } from './conformance';
 import { TIME_LIMIT } from './process';
 
-/** With `halves`, the pages with and without isolation share out the ops, unless FULL_SIZE is set. */
-export function describeInChromium(backend, { runs, halves }) {
+/** The pages with and without isolation share out the ops, unless FULL_SIZE is set. */
+export function describeInChromium(backend, { runs }) {
   (canRun('chromium') ? describe : describe.skip)(`${backend} in Chromium`, () => {
     test.each([
       ['without', false, 1],
@@ -12,7 +12,7 @@ export function describeInChromium(backend, { runs, halves }) {
     ])(
       'conforms %s cross-origin isolation',
       async (_, isolated, half) => {
-        const shard = halves && !process.env.FULL_SIZE ? [half, 2] : undefined;
+        const shard = process.env.FULL_SIZE ? undefined : [half, 2];
         const options = { runs: runsOr(runs), shard };
         expectConforming(await runConformanceInChromium(backend, options, { isolated, packages: 'built' }));
       },

@@ -1,4 +1,4 @@
-/** @seconds 300 */
+/** @seconds 220 */
 import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { describeInNode } from './in-node';
 
