@@ -6,6 +6,7 @@ import { compile } from '@isotensor/graph';
 import * as ort from 'onnxruntime-node';
 import { eagerJob } from '../src/bench/engines/eager';
 import { onnxJob } from '../src/bench/engines/onnx';
+import { registerTfjsGradients } from '../src/bench/engines/tfjs-gradients';
 import { trainingJob } from '../src/bench/engines/training';
 import { difference } from '../src/bench/host-tensor';
 import * as models from '../src/bench/workloads/models';
@@ -51,14 +52,18 @@ test.each(Object.entries(workloads))('%s is the same eagerly and as an ONNX grap
   expect(largest).toBeLessThan(20);
 });
 
-test.each(Object.entries(workloads))('%s is the same compiled, and is computed in every run', async (_, workload) => {
-  const [eager, compiled] = [eagerJob(ours, workload), eagerJob(ours, workload, { compile })];
-  expect(difference(await compiled.result(), await eager.result())).toBeUndefined();
-  expect((await ours.profile(() => compiled.repeat(1))).kernels).not.toEqual([]);
-  for (const job of [eager, compiled]) await job.dispose();
-});
+test.each(Object.entries(workloads))(
+  '%s is the same compiled, and is computed in every run',
+  async (_, workload) => {
+    const [eager, compiled] = [eagerJob(ours, workload), eagerJob(ours, workload, { compile })];
+    expect(difference(await compiled.result(), await eager.result())).toBeUndefined();
+    expect((await ours.profile(() => compiled.repeat(1))).kernels).not.toEqual([]);
+    for (const job of [eager, compiled]) await job.dispose();
+  },
+);
 
 test("a compiled training step gives TensorFlow.js's loss, each time that it starts again", async () => {
+  registerTfjsGradients();
   const training = smallConvNet(3, 8);
   const [theirs, compiled] = [trainingJob(tf, training), trainingJob(ours, training, compile)];
   const expected = await theirs.result();

@@ -55,7 +55,11 @@ function eagerBuilder(tf: Tf, owned: Tensor[], isCompiled: boolean): Builder<Ten
  * Runs a workload op by op, or through `compile`. Inputs and weights are made once, and each run has a `tidy` of its own.
  * A device works apart from the caller, so there the last run of a batch has its result read.
  */
-export function eagerJob(tf: Tf, workload: Workload, { onDevice = false, compile }: { onDevice?: boolean; compile?: Compile } = {}): Job {
+export function eagerJob(
+  tf: Tf,
+  workload: Workload,
+  { onDevice = false, compile }: { onDevice?: boolean; compile?: Compile } = {},
+): Job {
   const { tidy } = tf;
   const owned: Tensor[] = [];
   const eager = workload(eagerBuilder(tf, owned, compile !== undefined), new Random());

@@ -90,6 +90,7 @@ export const engines: Record<string, EngineEntry> = {
     async start() {
       const { default: tf } = await import('@tensorflow/tfjs-core');
       await import('@tensorflow/tfjs-backend-cpu');
+      (await import('./tfjs-gradients')).registerTfjsGradients();
       tf.enableProdMode();
       if (!(await tf.setBackend('cpu'))) throw new Error('its CPU backend did not start');
       return onCpu(tf, 1);

@@ -8,11 +8,15 @@ const LEARNING_RATE = 0.01;
 /** Trains on one batch over and over. The result is the loss of the third step from the first weights. */
 export function trainingJob(tf: Tf, training: Training, compile?: Compile): Job {
   const data = training.data(new Random());
-  const [batch, first] = [data.batch, data.weights].map((list) => list.map(({ data, shape }) => tf.tensor(data, shape)));
+  const [batch, first] = [data.batch, data.weights].map((list) =>
+    list.map(({ data, shape }) => tf.tensor(data, shape)),
+  );
   const weights = first.map((tensor) => tf.variable(tensor));
   const optimizer = tf.train.sgd(LEARNING_RATE);
   const eager = (tensors: typeof batch): ReturnType<Training['loss']> =>
-    optimizer.minimize(() => training.loss(tf, tensors, weights), true, weights) as ReturnType<Training['loss']>;
+    optimizer.minimize(() => training.loss(tf, tensors, weights), true, weights) as ReturnType<
+      Training['loss']
+    >;
   const compiled = compile?.(eager);
   const step = compiled ?? eager;
   const repeat = (count: number): void => {

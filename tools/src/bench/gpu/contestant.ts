@@ -45,7 +45,9 @@ export function compiledGpuEngine(backend: string): GpuEngine {
   return {
     label: `compiled ${backend}`,
     packageName,
-    entry: { code: `${imports} import '${packageName}'; ${SERVE} export default serve(tf, '${backend}', compile);` },
+    entry: {
+      code: `${imports} import '${packageName}'; ${SERVE} export default serve(tf, '${backend}', compile);`,
+    },
   };
 }
 

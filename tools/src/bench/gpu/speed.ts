@@ -58,7 +58,8 @@ export async function measureGpuSpeed(backend: string, options: Options): Promis
     const hurries = device.isSoftware && !options.roundsAreGiven;
     [rounds, patience] = hurries ? [SOFTWARE_ROUNDS, SOFTWARE_PATIENCE_MS] : [options.rounds, Infinity];
     const contestants = engines.map((engine) => new PageContestant(chromium, engine));
-    for (const workload of options.workloads.filter((name) => name in workloads)) rows.push(await rowOf(workload, contestants, rounds, patience));
+    for (const workload of options.workloads.filter((name) => name in workloads))
+      rows.push(await rowOf(workload, contestants, rounds, patience));
   } finally {
     await chromium.close();
   }
@@ -72,7 +73,13 @@ export async function measureGpuSpeed(backend: string, options: Options): Promis
     versions: { Chromium: chromium.version, ...versionsOf(engines.map(({ packageName }) => packageName)) },
     rounds,
     labels,
-    comparisons: peers.flatMap(({ label: baseline }) => own.map(({ label: subject }) => ({ title: `${subject === backend ? '' : 'compiled '}vs ${baseline}`, subject, baseline }))),
+    comparisons: peers.flatMap(({ label: baseline }) =>
+      own.map(({ label: subject }) => ({
+        title: `${subject === backend ? '' : 'compiled '}vs ${baseline}`,
+        subject,
+        baseline,
+      })),
+    ),
     rows,
     ...(isCold && {
       firstResult: await rowOf(`first result of ${FIRST_RESULT_WORKLOAD}`, cold, coldRounds, Infinity),
