@@ -91,6 +91,8 @@ export * as browser from './browser';
 export type { DrawOptions } from './browser/to-pixels';
 export type { PixelData } from './browser/from-pixels';
 
+export { env } from './helpers/flags';
+export type { Environment } from './helpers/flags';
 export { nextFrame } from './helpers/next-frame';
 export { precompile } from './helpers/precompile';
 export { print } from './helpers/print';
