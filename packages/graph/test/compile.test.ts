@@ -52,6 +52,16 @@ describe('signatures', () => {
     expect(fn).toHaveBeenCalledTimes(calls.length);
   });
 
+  test('a call that is like the last but for one thing gets its own trace', () => {
+    const fast = compiled((x, ...others) => x.add(others.length).reshape([x.size]));
+    expectValues(fast(tf.ones([1])), [1]);
+    expectValues(fast(tf.ones([2])), [1, 1]);
+    expectValues(fast(tf.ones([2]), tf.ones([2])), [2, 2]);
+    expectValues(fast(tf.ones([2], 'int32'), tf.ones([2])), [2, 2]);
+    fast.dispose();
+    expectValues(fast(tf.ones([2], 'int32'), tf.ones([2])), [2, 2]);
+  });
+
   test('the cache is bounded, and keeps what is in use', () => {
     const fn = jest.fn((x) => x.add(tf.range(0, x.size)));
     const fast = compiled(fn);

@@ -1,8 +1,8 @@
-import { engine, type Tensor, tidy } from '@isotensor/core';
-import { activeBackend } from '@isotensor/core/backend';
+import { engine, type Tensor, type TensorSpec, tidy } from '@isotensor/core';
+import { activeBackend, sameShape } from '@isotensor/core/backend';
 import { activeTracer } from '@isotensor/core/internal';
 import { ConstantPool } from './constant-pool';
-import { identityOf, keyOf } from './keys';
+import { identityOf, isConstantTensor, keyOf } from './keys';
 import { TracedFunction } from './traced-function';
 
 const MAX_TRACES = 32;
@@ -30,8 +30,11 @@ export function compile<F extends (...args: never[]) => unknown>(fn: F): Compile
   const pool = new ConstantPool();
   /** The least recently used comes first. */
   const traces = new Map<string, TracedFunction>();
+  /** The last call, if all its arguments were tensors. The next is usually like it, and then needs no key. */
+  let last: { trace: TracedFunction; self: unknown; specs: readonly TensorSpec[] } | undefined;
 
   function forget(key: string): void {
+    last = undefined;
     traces.get(key)?.dispose();
     traces.delete(key);
   }
@@ -39,6 +42,8 @@ export function compile<F extends (...args: never[]) => unknown>(fn: F): Compile
   function compiled(this: unknown, ...args: never[]): unknown {
     // A tape and an outer trace need the ops themselves, with their own gradients.
     if (engine().isTapeOn() || activeTracer()) return tidy(() => fn.apply(this, args));
+    if (last && last.self === this && areLike(args, last.specs) && last.trace.isCurrent)
+      return last.trace.run(args);
     const tensors: Tensor[] = [];
     const signature = keyOf(args, (tensor) => {
       tensor.throwIfDisposed();
@@ -55,11 +60,24 @@ export function compile<F extends (...args: never[]) => unknown>(fn: F): Compile
       if (traces.size >= MAX_TRACES) forget(traces.keys().next().value as string);
     }
     traces.set(key, trace);
+    const isFlat = args.length === tensors.length && args.every((arg, i) => arg === tensors[i]);
+    last = isFlat
+      ? { trace, self: this, specs: tensors.map(({ shape, dtype }) => ({ shape: [...shape], dtype })) }
+      : undefined;
     return trace.run(tensors);
   }
 
   const dispose = (): void => [...traces.keys()].forEach(forget);
   return Object.assign(compiled as F, { dispose });
+}
+
+function areLike(args: readonly unknown[], specs: readonly TensorSpec[]): boolean {
+  const isLike = (arg: unknown, i: number): boolean =>
+    isConstantTensor(arg) &&
+    !arg.isDisposed &&
+    arg.dtype === specs[i].dtype &&
+    sameShape(arg.shape, specs[i].shape);
+  return args.length === specs.length && args.every(isLike);
 }
 
 function isObject(value: unknown): value is object {
