@@ -1,6 +1,6 @@
 // The kernel that a compiler makes of several elementwise ops. No public function calls it.
 import * as tf from '@isotensor/core';
-import { exact, filled, spec, ulp, zip } from '../../authoring';
+import { exact, filled, spec, zip } from '../../authoring';
 import type { Spec } from '../../authoring';
 
 interface Link {
@@ -32,7 +32,8 @@ export const chainSpecs: Spec[] = [
         ],
       ),
     reference: (a, b, mask, value) => zip([a, b, mask], (x, y, holds) => -(holds ? Math.abs(x) * y : value)),
-    accuracy: ulp(1),
+    accuracy: exact,
+    computes: true,
     gradient: false,
     refuses: { 'shapes that do not broadcast': [filled([2]), filled([3]), filled([], 'bool'), 0] },
   }),

@@ -217,7 +217,7 @@ export const matmulSpecs: Spec[] = [
     },
     call: (options) => runFused('_FusedMatMul', options),
     reference: (options) => activate(matMul(options, addends(options)), options),
-    accuracy: dotProduct(5),
+    accuracy: dotProduct(4),
     gradient: false,
   }),
   fusedVariant('tiles', drawTiles, 3),

@@ -91,7 +91,7 @@ function fusedSpecs(op: string, depthwise: boolean): Spec[] {
       },
       call: (given) => runFused(depthwise ? 'FusedDepthwiseConv2D' : 'FusedConv2D', given),
       reference: (given) => activate(convolve(given, depthwise, addends(given)), given),
-      accuracy: dotProduct(5),
+      accuracy: dotProduct(4),
       gradient: false,
       effort: 0.5,
     }),
