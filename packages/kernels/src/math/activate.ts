@@ -2,7 +2,8 @@ import { type Float, select } from '../language';
 import type { Activation } from '../schedules';
 import { expm1, sigmoid } from './exponential';
 
-const leaky = (x: Float, slope: Float): Float => select(x.lt(0), x.mul(slope), x);
+/** The sum makes a subnormal zero where the product would, which with an infinite slope would give NaN. */
+const leaky = (x: Float, slope: Float): Float => select(x.add(x).lt(0), x.mul(slope), x);
 
 const ACTIVATIONS: Record<Activation, (x: Float, slope: Float) => Float> = {
   linear: (x) => x,
