@@ -49,9 +49,15 @@ async function errorOf(found, expected) {
 
 /**
  * Throws unless the case matches on a backend, which must be registered, and leaves no tensor behind.
+ * @param runs the last run counts. From the third on it is a replay.
  * @returns the largest relative error of its outputs.
  */
-export async function checkReference(backend: string, name: string, places: Places): Promise<number> {
+export async function checkReference(
+  backend: string,
+  name: string,
+  places: Places,
+  runs = 1,
+): Promise<number> {
   if (!(await tf.setBackend(backend))) throw new Error(`the backend ${backend} does not start`);
   const read = (file) => places.read(`${places.cases}/${name}/${file}`);
   const { source, signature, inputs, outputs, tolerance } = JSON.parse(
@@ -67,6 +73,7 @@ export async function checkReference(backend: string, name: string, places: Plac
   try {
     for (const [input, description] of Object.entries(inputs))
       feeds[input] = await tensorOf(description, read);
+    for (let run = 1; run < runs; run++) tf.dispose(await model.run(feeds, Object.keys(outputs)));
     Object.assign(results, await model.run(feeds, Object.keys(outputs)));
     for (const [output, description] of Object.entries(outputs)) {
       expected[output] = await tensorOf(description, read);

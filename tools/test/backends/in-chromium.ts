@@ -1,7 +1,10 @@
+import path from 'node:path';
+import { runInChromium } from '../../src/browser/chromium';
 import { runConformanceInChromium } from '../../src/conformance/in-chromium';
+import { root } from '../built';
 import { canRun } from '../software-gpus';
 import { expectConforming, runsOr } from './conformance';
-import { TIME_LIMIT } from './process';
+import { shared, testWithShared, TIME_LIMIT } from './process';
 
 /** The pages with and without isolation share out the ops, unless FULL_SIZE is set. */
 export function describeInChromium(backend, { runs }) {
@@ -18,5 +21,16 @@ export function describeInChromium(backend, { runs }) {
       },
       TIME_LIMIT,
     );
+
+    testWithShared('models', 'real models match their references, run after run', async () => {
+      const names = process.env.FULL_SIZE
+        ? ['blazeface', 'selfie', 'movenet-lightning', 'centernet']
+        : ['blazeface'];
+      const folders = { cases: path.join(shared, 'models'), packages: path.join(root, 'node_modules') };
+      const page = path.join(__dirname, 'models-page.ts');
+      expect(await runInChromium(page, { argument: { backend, names }, folders, packages: 'built' })).toEqual(
+        names,
+      );
+    });
   });
 }
