@@ -33,7 +33,11 @@ export const activationSpecs: Spec[] = [
     params: (draw) => [draw.pick(undefined, 0, 0.01, 1.5, -0.5)],
     accuracy: anyZero(exact),
   }),
-  binary('prelu', { reference: leaky, accuracy: anyZero(exact) }),
+  binary('prelu', {
+    reference: leaky,
+    accuracy: anyZero(exact),
+    examples: [[array([-(2 ** -149)]), array([-Infinity])]],
+  }),
   unary<[number | undefined]>('step', {
     reference: (x, alpha = 0) => (Number.isNaN(x) ? x : x > 0 ? 1 : alpha),
     dtypes: REALS,

@@ -154,6 +154,8 @@ export const arithmeticSpecs: Spec[] = [
     b: divisor,
     accuracy: exact,
     ...byZero,
+    // The quotient is just short of a whole number, and the remainder is subnormal.
+    examples: [[array([Math.fround(3.7719257e-32)]), array([2 ** -126])]],
   }),
   binary('mod', {
     reference: mod,

@@ -37,8 +37,8 @@ function floored<T extends 'float32' | 'int32'>(remainder: Value<T>, divisor: Va
 
 const intFloorDiv = (a: Int, b: Int): Int => a.div(b).sub(roundedUp(a.rem(b), b).to('int32'));
 
-/** The remainder with the sign of `a`, exactly: a long division of the significands. */
-function floatRemainder(a: Float, b: Float): Float {
+/** For |a| ≥ |b|, the remainder in last places of `b`: a long division of the significands. */
+function remainderUnits(a: Float, b: Float): Int {
   const [dividend, divisor] = [unpack(a), unpack(b)];
   const modulus = divisor.significand.bitsAs('uint32');
   const gap = dividend.exponent.sub(divisor.exponent);
@@ -47,11 +47,17 @@ function floatRemainder(a: Float, b: Float): Float {
     dividend.significand.bitsAs('uint32'),
     (rest, done) => rest.shl(gap.sub(done).min(SPARE_BITS).bitsAs('uint32')).rem(modulus),
   );
+  return units.bitsAs('int32');
+}
+
+/** The remainder with the sign of `a`, exactly. */
+function floatRemainder(a: Float, b: Float): Float {
+  const divisor = unpack(b);
   const size = scaleWidely(
-    units.bitsAs('int32').to('float32'),
+    remainderUnits(a, b).to('float32'),
     divisor.exponent.add(EXPONENT_BIAS - FRACTION_WIDTH),
   );
-  const isUndefined = isFinite(a).not().or(isNaN(b)).or(modulus.eq(0));
+  const isUndefined = isFinite(a).not().or(isNaN(b)).or(divisor.significand.eq(0));
   return select(isUndefined, NaN, select(magnitudeBits(a).lt(magnitudeBits(b)), a, timesSignOf(size, a)));
 }
 
@@ -60,7 +66,12 @@ function floatFloorDiv(a: Float, b: Float): Float {
   const quotient = a.div(b);
   const above = quotient.ceil();
   const places = magnitudeBits(above).sub(magnitudeBits(quotient)).abs();
-  const isExact = guarded(places.gt(0).and(places.le(4)), () => floatRemainder(a, b).eq(0), bool(false));
+  const isClose = places
+    .gt(0)
+    .and(places.le(4))
+    .and(magnitudeBits(a).ge(magnitudeBits(b)));
+  // As a float, a remainder may be subnormal, and so count as zero.
+  const isExact = guarded(isClose, () => remainderUnits(a, b).eq(0), bool(false));
   return select(isExact, above, quotient.floor());
 }
 
