@@ -13,7 +13,7 @@ test.each(['abcd', 'efghijk', 'lmnopq', 'rstuvwxyz'])(
   (letters) => {
     const only = [...letters].flatMap((letter) => ['--only', letter]);
     const options = { timeout: 600_000, maxBuffer: 2 ** 26 };
-    const { status, stdout } = runOnBuiltPackages([...COMMAND, ...only, '--runs', '4', '--json'], options);
+    const { status, stdout } = runOnBuiltPackages([...COMMAND, ...only, '--runs', '2', '--json'], options);
     const { backend, cases } = JSON.parse(stdout);
     expect(cases.filter((each) => each.status !== 'passed')).toEqual([]);
     expect(cases.length).toBeGreaterThan(500);

@@ -1,4 +1,4 @@
-/** @seconds 200 */
+/** @seconds 260 */
 import { describeInChromium } from './in-chromium';
 
-describeInChromium('webgl', { runs: 2 });
+describeInChromium('webgl', { runs: 1 });

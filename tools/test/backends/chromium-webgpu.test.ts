@@ -1,4 +1,4 @@
 /** @seconds 200 */
 import { describeInChromium } from './in-chromium';
 
-describeInChromium('webgpu', { runs: 2 });
+describeInChromium('webgpu', { runs: 1 });

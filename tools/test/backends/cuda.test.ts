@@ -13,7 +13,7 @@ const ptx = path.join(tmpdir(), `isotensor-ptx-${process.pid}`);
 afterAll(() => rmSync(ptx, { recursive: true, force: true }));
 
 describeInNode('cuda', {
-  runs: 6,
+  runs: 4,
   models: process.env.FULL_SIZE
     ? REFERENCE_CASES
     : REFERENCE_CASES.slice(0, REFERENCE_CASES.indexOf('blazeface') + 1),

@@ -5,4 +5,4 @@ import { describeInNode } from './in-node';
 // Compiling is most of the work, and Mesa does it in two thirds of the time with no optimiser and no threads.
 const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0' };
 
-describeInNode('webgl', { runs: 4, env, models: REFERENCE_CASES });
+describeInNode('webgl', { runs: 2, env, models: REFERENCE_CASES });

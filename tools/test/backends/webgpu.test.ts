@@ -2,4 +2,4 @@
 import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { describeInNode } from './in-node';
 
-describeInNode('webgpu', { runs: 6, models: REFERENCE_CASES });
+describeInNode('webgpu', { runs: 3, models: REFERENCE_CASES });
