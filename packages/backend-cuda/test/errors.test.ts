@@ -164,9 +164,9 @@ describeOnStandIn('every call is checked', () => {
     stop();
   }
 
-  // Without a handle there is no cuBLAS, which is no error.
+  // Without a handle there is no cuBLAS, which is no error. The calls for graphs are in replay.test.ts.
   const calls = [...Object.keys(DRIVER_BINDINGS), ...Object.keys(BLAS_BINDINGS)].filter(
-    (call) => call !== 'cublasCreate' && call !== 'cublasSetStream',
+    (call) => call !== 'cublasCreate' && call !== 'cublasSetStream' && !/Graph|Capture/.test(call),
   );
 
   test.each(calls)('%s', async (call) => {

@@ -60,6 +60,25 @@ describeOnStandIn('graphs', () => {
     expect([values(), machine.calls[call], machine.usage().graphs]).toEqual([[10, 20], 1, 0]);
   });
 
+  test.each(['cuGraphDestroy', 'cuGraphLaunch'])(
+    'a run whose %s fails is done again, launch by launch',
+    (call) => {
+      const machine = start();
+      machine.fail(call, 987);
+      const { steps, values } = training();
+      steps(10);
+      expect(machine.calls[call]).toBeGreaterThan(0);
+      expect(values()).toEqual([10, 20]);
+    },
+  );
+
+  test('a graph that cannot be destroyed is told of', () => {
+    start().fail('cuGraphExecDestroy', 987);
+    const { subject, steps } = training();
+    steps(10);
+    expect(() => subject.dispose()).toThrow('cuGraphExecDestroy failed with CUDA error 987');
+  });
+
   test('recordings give their memory back before an allocation is refused', () => {
     const machine = start();
     const { steps, values } = training();

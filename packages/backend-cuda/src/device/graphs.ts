@@ -88,7 +88,7 @@ export class Graphs implements LaunchList<DeviceBlock> {
       this.canCapture = false;
       return undefined;
     } finally {
-      if (captured[0]) driver.cuGraphDestroy(Number(captured[0]));
+      if (captured[0]) context.check('cuGraphDestroy', driver.cuGraphDestroy(Number(captured[0])));
     }
   }
 }
