@@ -10,7 +10,7 @@ const NOT_OPS = `
   getKernel getKernelsForBackend registerKernel unregisterKernel
   getGradient registerGradient unregisterGradient customGrad grad grads valueAndGrad valueAndGrads variableGrads
   dispose disposeVariables keep memory tidy tidyAsync buffer print
-  debugInfo disableDebugMode enableDebugMode profile time nextFrame env browser
+  debugInfo disableDebugMode enableDebugMode profile time nextFrame precompile env browser
 `
   .trim()
   .split(/\s+/);

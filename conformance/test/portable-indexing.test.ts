@@ -18,11 +18,11 @@ describeConformance('cpu', {
   ),
 });
 
-test('a concat of 1,000 pieces binds eight at a time, and copies each element a few times', () => {
+test('a concat of 1,000 pieces binds seven at a time, and copies each element a few times', () => {
   const pieces = Array.from({ length: 1000 }, (_, i) => tf.tensor([[i], [-i]]));
   const y = tf.concat(pieces, 1);
   expect(y.arraySync()[0]).toEqual([...pieces.keys()]);
-  expect(Math.max(...launches.calls.map(([, , , buffers]) => buffers.length))).toBe(8);
+  expect(Math.max(...launches.calls.map(([, , , buffers]) => buffers.length))).toBe(7);
   expect(elementsWritten()).toBeLessThanOrEqual(4 * y.size);
 });
 
