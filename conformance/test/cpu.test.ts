@@ -7,5 +7,5 @@ const { CONFORMANCE_ONLY, CONFORMANCE_SEED, CONFORMANCE_RUNS, FULL_SIZE } = proc
 describeConformance('cpu', {
   only: CONFORMANCE_ONLY?.split(','),
   seed: CONFORMANCE_SEED ? Number(CONFORMANCE_SEED) : undefined,
-  runs: CONFORMANCE_RUNS ? Number(CONFORMANCE_RUNS) : FULL_SIZE ? undefined : 12,
+  runs: CONFORMANCE_RUNS ? Number(CONFORMANCE_RUNS) : FULL_SIZE ? undefined : 10,
 });

@@ -2,7 +2,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { canUseNvidia } from '../../scripts/gpus/nvidia.mjs';
 import { compilePrograms } from '../cuda-stand-in/compiled';
 import { uncheckedInstructions } from '../cuda-stand-in/coverage';
@@ -14,9 +13,7 @@ afterAll(() => rmSync(ptx, { recursive: true, force: true }));
 
 describeInNode('cuda', {
   runs: 4,
-  models: process.env.FULL_SIZE
-    ? REFERENCE_CASES
-    : REFERENCE_CASES.slice(0, REFERENCE_CASES.indexOf('blazeface') + 1),
+  largestModel: 'blazeface',
   env: { ISOTENSOR_PTX_DIR: ptx },
   more() {
     (canUseNvidia('ptxas') ? test : test.skip)(

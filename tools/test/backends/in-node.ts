@@ -1,6 +1,7 @@
 // The tests that every GPU backend gets in Node.
 import path from 'node:path';
 import { buildSync } from 'esbuild';
+import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { root } from '../built';
 import { canRun } from '../software-gpus';
 import { expectConforming, runConformanceInNode, runsOr } from './conformance';
@@ -23,7 +24,11 @@ function expectRunsToPass(backend, names) {
 
 /** `env` is for the suites, which run many kernels on little data, and not for the models.
  * `more` declares tests that follow the suites. */
-export function describeInNode(backend, { runs, models, env, more }) {
+export function describeInNode(backend, { runs, largestModel, env, more }) {
+  const models = REFERENCE_CASES.slice(
+    0,
+    process.env.FULL_SIZE ? Infinity : REFERENCE_CASES.indexOf(largestModel) + 1,
+  );
   (canRun(backend) ? describe : describe.skip)(`${backend} in Node`, () => {
     test(
       'conforms, and only the host kernels leave the device',

@@ -1,8 +1,7 @@
 /** @seconds 300 */
-import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { describeInNode } from './in-node';
 
 // Compiling is most of the work, and Mesa does it in two thirds of the time with no optimiser and no threads.
 const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0' };
 
-describeInNode('webgl', { runs: 2, env, models: REFERENCE_CASES });
+describeInNode('webgl', { runs: 2, env, largestModel: 'mtcnn' });

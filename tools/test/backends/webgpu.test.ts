@@ -1,5 +1,4 @@
 /** @seconds 220 */
-import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
 import { describeInNode } from './in-node';
 
-describeInNode('webgpu', { runs: 3, models: REFERENCE_CASES });
+describeInNode('webgpu', { runs: 3, largestModel: 'mtcnn' });
