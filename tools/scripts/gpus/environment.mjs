@@ -47,6 +47,9 @@ export async function runWithSoftwareGpus(command, args, { cwd } = {}) {
   const lacking = prepareGpus();
   const outer = process.env.ISOTENSOR_SOFTWARE_GPU;
   const own = !outer && findProgram('Xvfb') ? await startDisplay() : undefined;
+  // Before the command starts, since a signal may come as soon as it has.
+  const forward = (signal) => child.kill(signal);
+  for (const signal of FORWARDED) process.on(signal, forward);
   const child = spawn(command, args, {
     cwd,
     stdio: 'inherit',
@@ -56,8 +59,6 @@ export async function runWithSoftwareGpus(command, args, { cwd } = {}) {
       ISOTENSOR_NOT_SET_UP: lacking.join(),
     },
   });
-  const forward = (signal) => child.kill(signal);
-  for (const signal of FORWARDED) process.on(signal, forward);
   const [status, signal] = await once(child, 'exit').catch((error) => {
     console.error(`Could not run ${command}: ${error.message}`);
     return [error.code === 'ENOENT' ? 127 : 126];
