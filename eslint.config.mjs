@@ -17,6 +17,20 @@ const boundaries = {
     ours: ['core', 'graph', 'models', 'backend-cpu', 'backend-webgl', 'backend-webgpu', 'backend-cuda'],
     others: ['cli-progress', 'commander', 'jpeg-js', 'pngjs'],
   },
+  'tfjs-core': { ours: ['core', 'graph'], others: [] },
+  tfjs: {
+    ours: [
+      'tfjs-core',
+      'core',
+      'graph',
+      'models',
+      'backend-cpu',
+      'backend-webgl',
+      'backend-webgpu',
+      'backend-cuda',
+    ],
+    others: ['@tensorflow/tfjs-layers', '@tensorflow/tfjs-data', 'bmp-ts', 'jpeg-js', 'omggif', 'pngjs'],
+  },
   conformance: { ours: ['core'], others: ['fast-check'] },
   tools: { ours: ['*'], others: ['*'] },
 };
