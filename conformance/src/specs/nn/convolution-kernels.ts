@@ -56,6 +56,14 @@ function drawHeavy(draw: Draw, rank: number, depthwise: boolean): Convolution {
   return { x, filter, strides: 1, pad: 'same' };
 }
 
+/** A 3×3 layer with enough channels and pixels for the methods that trade products for sums, such as Winograd's. */
+function drawDeep(draw: Draw): Convolution {
+  const channels = draw.pick(16, 32, 64) + draw.int(0, 1);
+  const x = draw.tensor([draw.int(1, 2), draw.int(9, 13), draw.int(9, 13), channels]);
+  const filter = drawFilter(draw, [3, 3, channels, draw.int(31, 33)]);
+  return { x, filter, strides: 1, pad: draw.pick('same', 'same', 'valid') };
+}
+
 /** One input for each kind of case. */
 const ONCE = 0.01;
 
@@ -168,8 +176,18 @@ const transposedInParts = spec('conv2dTranspose', {
   effort: ONCE,
 });
 
+const deep = spec('fused.conv2d', {
+  variant: 'deep 3x3',
+  args: (draw) => [withEpilogue(draw, drawDeep(draw), false)],
+  reference: (given) => fusedReference(given, false),
+  accuracy: dotProduct(4),
+  gradient: false,
+  effort: 0.1,
+});
+
 export const convolutionKernelSpecs: Spec[] = [
   ...fusedSpecs('fused.conv2d', false),
+  deep,
   ...fusedSpecs('fused.depthwiseConv2d', true),
   ...backwardSpecs('conv2d', 2),
   ...backwardSpecs('conv3d', 3),

@@ -4,6 +4,7 @@ import type { Block } from '../memory/allocator';
 import { CpuBuffer, elementsAt } from '../memory/buffer';
 import { DerivedCopy } from '../memory/derived';
 import { ARGUMENTS_ADDRESS, heap } from '../memory/heap';
+import { threadCount } from '../threads/scheduler';
 import { target } from '../tier';
 import type { Call, Task } from './recorder';
 
@@ -12,6 +13,8 @@ const FIRST_WORD = ARGUMENTS_ADDRESS / 4;
 /** A list of calls. It borrows its places from the heap for each replay, and so holds no memory in between. */
 export class CpuRecording implements Recording {
   private readonly target = target();
+  /** Schedules set memory aside for each thread. */
+  private readonly threads = threadCount();
   private readonly addresses: Float64Array;
 
   constructor(private readonly plan: Plan<Call | Task>) {
@@ -19,7 +22,7 @@ export class CpuRecording implements Recording {
   }
 
   get isValid(): boolean {
-    return this.target === target();
+    return this.target === target() && this.threads === threadCount();
   }
 
   replay(inputs: readonly DataId[]): DataId[] {

@@ -162,9 +162,10 @@ function startSums(
   );
 }
 
-function accumulate(
-  { type, vectors }: Variant,
-  args: Seen<Product>,
+/** Adds the product of some rows and panels to a tile's sums. */
+export function accumulate(
+  { type, vectors }: Pick<Variant, 'type' | 'vectors'>,
+  args: Pick<Seen<Product>, 'segmentShape' | 'segmentStrides' | 'segmentLength'>,
   lanes: number,
   sums: Local[][],
   rows: Int[],
