@@ -2,6 +2,7 @@
 import { dataToGPU } from '../helpers/data-to-gpu';
 import { print } from '../helpers/print';
 import * as ops from '../ops';
+import { resizeBilinear, resizeNearestNeighbor } from '../ops/image/resize';
 import { buffer, type TensorBuffer } from '../tensor/buffer';
 import type { DataType } from '../tensor/dtype';
 import type { DataToGPUOptions, GPUData } from '../tensor/gpu-data';
@@ -30,26 +31,37 @@ type Functions<Names extends keyof ChainedOps> = {
   [Name in Names]: (x: never, ...args: AnyRank<Parameters<ChainedOps[Name]>>) => unknown;
 };
 
-/** The ops that take the tensor first, and have their own name as a method. */
+/**
+ * The ops that take the tensor first, and have their own name as a method. They are named one by one, since a
+ * look-up by name would put a second table of all the ops into every bundle.
+ */
 // prettier-ignore
 const SAME_NAME = [
-  'abs', 'acos', 'acosh', 'add', 'all', 'angle', 'any', 'argMax', 'argMin', 'argSort', 'asin', 'asinh',
-  'atan', 'atan2', 'atanh', 'avgPool', 'batchNorm', 'batchToSpaceND', 'broadcastTo', 'cast', 'ceil',
-  'clipByValue', 'clone', 'conj', 'conv1d', 'conv2d', 'conv2dTranspose', 'cos', 'cosh', 'cumprod', 'cumsum',
-  'depthToSpace', 'depthwiseConv2d', 'dilation2d', 'div', 'divNoNan', 'dot', 'elu', 'equal', 'erf',
-  'euclideanNorm', 'exp', 'expandDims', 'expm1', 'fft', 'floor', 'floorDiv', 'gather', 'gelu', 'greater',
-  'greaterEqual', 'ifft', 'irfft', 'isFinite', 'isInf', 'isNaN', 'layerNorm', 'leakyRelu', 'less',
-  'lessEqual', 'localResponseNormalization', 'log', 'log1p', 'logicalAnd', 'logicalNot', 'logicalOr',
-  'logicalXor', 'logSigmoid', 'logSoftmax', 'logSumExp', 'matMul', 'max', 'maximum', 'maxPool', 'mean', 'min',
-  'minimum', 'mirrorPad', 'mod', 'mul', 'neg', 'norm', 'notEqual', 'oneHot', 'onesLike', 'pad', 'pool', 'pow',
-  'prelu', 'prod', 'reciprocal', 'relu', 'relu6', 'reshape', 'reverse', 'rfft', 'round', 'rsqrt', 'selu',
-  'separableConv2d', 'sigmoid', 'sign', 'sin', 'sinh', 'slice', 'softmax', 'softplus', 'sort',
-  'spaceToBatchND', 'split', 'sqrt', 'square', 'squaredDifference', 'squeeze', 'step', 'stridedSlice', 'sub',
-  'sum', 'tan', 'tanh', 'tile', 'topk', 'transpose', 'unique', 'unsortedSegmentSum', 'unstack', 'variable',
-  'zerosLike',
-] as const;
+  ops.abs, ops.acos, ops.acosh, ops.add, ops.all, ops.angle, ops.any, ops.argMax, ops.argMin, ops.argSort,
+  ops.asin, ops.asinh, ops.atan, ops.atan2, ops.atanh, ops.avgPool, ops.batchNorm, ops.batchToSpaceND,
+  ops.broadcastTo, ops.cast, ops.ceil, ops.clipByValue, ops.clone, ops.conj, ops.conv1d, ops.conv2d,
+  ops.conv2dTranspose, ops.cos, ops.cosh, ops.cumprod, ops.cumsum, ops.depthToSpace, ops.depthwiseConv2d,
+  ops.dilation2d, ops.div, ops.divNoNan, ops.dot, ops.elu, ops.equal, ops.erf, ops.euclideanNorm, ops.exp,
+  ops.expandDims, ops.expm1, ops.fft, ops.floor, ops.floorDiv, ops.gather, ops.gelu, ops.greater,
+  ops.greaterEqual, ops.ifft, ops.irfft, ops.isFinite, ops.isInf, ops.isNaN, ops.layerNorm, ops.leakyRelu,
+  ops.less, ops.lessEqual, ops.localResponseNormalization, ops.log, ops.log1p, ops.logicalAnd, ops.logicalNot,
+  ops.logicalOr, ops.logicalXor, ops.logSigmoid, ops.logSoftmax, ops.logSumExp, ops.matMul, ops.max,
+  ops.maximum, ops.maxPool, ops.mean, ops.min, ops.minimum, ops.mirrorPad, ops.mod, ops.mul, ops.neg,
+  ops.norm, ops.notEqual, ops.oneHot, ops.onesLike, ops.pad, ops.pool, ops.pow, ops.prelu, ops.prod,
+  ops.reciprocal, ops.relu, ops.relu6, ops.reshape, ops.reverse, ops.rfft, ops.round, ops.rsqrt, ops.selu,
+  ops.separableConv2d, ops.sigmoid, ops.sign, ops.sin, ops.sinh, ops.slice, ops.softmax, ops.softplus,
+  ops.sort, ops.spaceToBatchND, ops.split, ops.sqrt, ops.square, ops.squaredDifference, ops.squeeze, ops.step,
+  ops.stridedSlice, ops.sub, ops.sum, ops.tan, ops.tanh, ops.tile, ops.topk, ops.transpose, ops.unique,
+  ops.unsortedSegmentSum, ops.unstack, ops.variable, ops.zerosLike,
+];
 
-type SameName = (typeof SAME_NAME)[number];
+/** The names of those. It compiles only while each op takes what its method passes on. */
+type SameName = Fitting<
+  Exclude<keyof ChainedOps & keyof typeof ops, 'where' | 'concat' | 'stack'>,
+  typeof ops
+>;
+
+type Fitting<Names extends keyof ChainedOps, _Ops extends Functions<Names>> = Names;
 
 const withShape = (x: Tensor, ...shape: number[]): unknown => ops.reshape(x, shape);
 const flatten = (x: Tensor): unknown => ops.reshape(x, [x.size]);
@@ -77,8 +89,8 @@ const OTHERS: Functions<Exclude<keyof ChainedOps, SameName>> = {
   where: (x: Tensor, condition: TensorInput, b: TensorInput) => ops.where(condition, x, b),
   concat: (x: Tensor, others: Others, axis?: number) => ops.concat(withOthers(x, others), axis),
   stack: (x: Tensor, others: Others, axis?: number) => ops.stack(withOthers(x, others), axis),
-  resizeBilinear: ops.image.resizeBilinear,
-  resizeNearestNeighbor: ops.image.resizeNearestNeighbor,
+  resizeBilinear,
+  resizeNearestNeighbor,
 };
 
 function addMethod(name: string, op: (x: never, ...args: never) => unknown): void {
@@ -88,7 +100,7 @@ function addMethod(name: string, op: (x: never, ...args: never) => unknown): voi
   Object.defineProperty(Tensor.prototype, name, { value, writable: true, configurable: true });
 }
 
-for (const name of SAME_NAME) addMethod(name, (ops satisfies Functions<SameName>)[name]);
+for (const op of SAME_NAME) addMethod(op.name, op);
 for (const [name, op] of Object.entries(OTHERS)) addMethod(name, op);
 addMethod('buffer', async (x: Tensor) => buffer(x.shape, x.dtype, await x.data()));
 addMethod('bufferSync', (x: Tensor) => buffer(x.shape, x.dtype, x.dataSync()));

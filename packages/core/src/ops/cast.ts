@@ -16,9 +16,9 @@ function castComplex(x: Tensor, dtype: DataType): Tensor {
   return run('LogicalOr', { a: cast(real(x), dtype), b: cast(imag(x), dtype) });
 }
 
+/** The values in another dtype. */
 export const Cast = defineOp({
   name: 'Cast',
-  doc: 'The values in another dtype.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { dtype: attr.dtype() },

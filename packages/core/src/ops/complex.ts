@@ -10,9 +10,9 @@ import { asFloat, withDataType } from './data-types';
 import { neg } from './elementwise/arithmetic';
 import { clone } from './views';
 
+/** Complex numbers from their parts. */
 export const Complex = defineOp({
   name: 'Complex',
-  doc: 'Complex numbers from their parts.',
   inputs: { real: slot.float, imag: slot.float },
   outputs: oneOutput,
   infer({ real, imag }) {
@@ -46,9 +46,9 @@ function plane(z: Tensor, part: 0 | 1): Tensor | undefined {
   return planes && view(planes[part], z.shape);
 }
 
+/** The real parts. */
 export const Real = defineOp({
   name: 'Real',
-  doc: 'The real parts.',
   inputs: { input: slot.numeric },
   outputs: oneOutput,
   infer: ({ input }) => ({ shape: input.shape, dtype: 'float32' }),
@@ -66,9 +66,9 @@ export const real = publicOp('real', <T extends Tensor>(input: TensorInput<T>): 
   return Real.call({ input: toTensor(input, 'input') }) as T;
 });
 
+/** The imaginary parts. */
 export const Imag = defineOp({
   name: 'Imag',
-  doc: 'The imaginary parts.',
   inputs: { input: slot.numeric },
   outputs: oneOutput,
   infer: ({ input }) => ({ shape: input.shape, dtype: 'float32' }),

@@ -9,9 +9,9 @@ import type { Rank, ShapeMap } from '../tensor/rank';
 import { type Shape, sizeFromShape } from '../tensor/shape';
 import type { Tensor } from '../tensor/tensor';
 
+/** The same values. */
 export const Identity = defineOp({
   name: 'Identity',
-  doc: 'The same values.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   infer: ({ x }) => x,
@@ -39,9 +39,9 @@ export function resolveShape(from: Shape, to: Shape): Shape {
   return shape;
 }
 
+/** The same values in another shape. */
 export const Reshape = defineOp({
   name: 'Reshape',
-  doc: 'The same values in another shape.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { shape: attr.ints().atLeast(-1) },

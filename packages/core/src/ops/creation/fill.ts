@@ -14,9 +14,9 @@ import { checkAmount, MAX_STRINGS } from '../limits';
 
 const isScalarLike = (value: unknown): boolean => ['number', 'boolean', 'string'].includes(typeof value);
 
+/** One value everywhere. */
 export const Fill = defineOp({
   name: 'Fill',
-  doc: 'One value everywhere.',
   inputs: {},
   outputs: oneOutput,
   attrs: {

@@ -14,9 +14,9 @@ import { broadcastTo, pad, slice } from '../movement';
 import { reshape } from '../views';
 import { range } from './sequences';
 
+/** For each index, a vector that marks its position. */
 export const OneHot = defineOp({
   name: 'OneHot',
-  doc: 'For each index, a vector that marks its position.',
   inputs: { indices: slot.int },
   outputs: oneOutput,
   attrs: {
@@ -63,9 +63,9 @@ export const eye = publicOp(
   },
 );
 
+/** The elements along a diagonal, among zeros. */
 const Diag = defineOp({
   name: 'Diag',
-  doc: 'The elements along a diagonal, among zeros.',
   inputs: { x: slot.numeric },
   outputs: oneOutput,
   infer: ({ x }) => ({ shape: [...x.shape, ...x.shape], dtype: x.dtype }),

@@ -11,9 +11,9 @@ export function rangeStep(start: number, stop: number, step: number): number {
   return step === 1 && stop < start ? -1 : step;
 }
 
+/** Numbers a step apart. */
 export const Range = defineOp({
   name: 'Range',
-  doc: 'Numbers a step apart.',
   inputs: {},
   outputs: oneOutput,
   attrs: {
@@ -50,9 +50,9 @@ export const range = publicOp(
     Range.call({}, { start, stop, step, dtype }) as Tensor1D,
 );
 
+/** Evenly spaced numbers between two ends. */
 export const LinSpace = defineOp({
   name: 'LinSpace',
-  doc: 'Evenly spaced numbers between two ends.',
   inputs: {},
   outputs: oneOutput,
   attrs: { start: finite, stop: finite, num: attr.int().atLeast(1) },

@@ -43,9 +43,9 @@ export const logSigmoid: UnaryOp = publicOp('logSigmoid', <T extends Tensor>(x: 
   return neg(softplus(mul<T>(toTensor(x, 'x'), -1)));
 });
 
+/** The gradient of Elu, from its result y. */
 const EluGrad = defineOp({
   name: 'EluGrad',
-  doc: 'The gradient of Elu, from its result y.',
   inputs: { dy: slot.float, y: slot.float },
   outputs: { dx: {} },
   infer: ({ dy, y }) => ({ shape: broadcastShapes(dy.shape, y.shape), dtype: 'float32' }),
@@ -95,9 +95,9 @@ function geluSlope(x: Tensor, approximate: boolean): Tensor {
   return add(open, mul(x, opening));
 }
 
+/** x times the chance that a standard normal number is below it. */
 export const Gelu = defineOp({
   name: 'Gelu',
-  doc: 'x times the chance that a standard normal number is below it.',
   inputs: { x: slot.real },
   outputs: oneOutput,
   attrs: { approximate: attr.bool().default(false) },

@@ -111,9 +111,9 @@ export const minimum: BinaryOp = binaryOp('minimum', {
   },
 });
 
+/** The sum of tensors of one shape and dtype. */
 export const AddN = defineOp({
   name: 'AddN',
-  doc: 'The sum of tensors of one shape and dtype.',
   inputs: { xs: list(slot.numeric) },
   outputs: oneOutput,
   infer({ xs }) {

@@ -69,9 +69,9 @@ export function inferLinks(xs: readonly TensorSpec[], links: readonly Link[]): T
 const isLink = (link: Partial<Link> | undefined): boolean =>
   typeof link?.op === 'string' && Array.isArray(link.operands);
 
+/** A chain of elementwise ops, in one pass over memory. The result is that of the last. */
 export const FusedElementwise = defineOp({
   name: 'FusedElementwise',
-  doc: 'A chain of elementwise ops, in one pass over memory. The result is that of the last.',
   inputs: { xs: list(slot.real) },
   outputs: oneOutput,
   attrs: {

@@ -52,7 +52,6 @@ export function unaryOp(name: string, options: Unary): UnaryOp {
   const { kernel, takes, gives, plainAs, gradient, complex } = options;
   const definition = defineOp({
     name: kernel,
-    doc: `${name}, element by element.`,
     inputs: { x: takes ?? (complex ? slot.numeric : slot.real) },
     outputs: oneOutput,
     infer: ({ x }) => (gives ? { shape: x.shape, dtype: gives(x.dtype) } : x),
@@ -70,7 +69,6 @@ export function binaryOp(name: string, options: Binary): BinaryOp {
   const operand = takes ?? (complex ? slot.numeric : slot.real);
   const definition = defineOp({
     name: kernel,
-    doc: `${name}, element by element, with broadcasting.`,
     inputs: { a: operand, b: operand },
     outputs: oneOutput,
     infer({ a, b }) {

@@ -6,9 +6,9 @@ import type { Tensor } from '../../tensor/tensor';
 import { fill } from '../creation/fill';
 import type { UnaryOp } from './factories';
 
+/** Zeros in the shape and dtype of x. */
 const ZerosLike = defineOp({
   name: 'ZerosLike',
-  doc: 'Zeros in the shape and dtype of x.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   infer: ({ x }) => x,
@@ -24,9 +24,9 @@ export const zerosLike: UnaryOp = publicOp('zerosLike', <T extends Tensor>(x: Te
   return ZerosLike.call({ x: toTensor(x, 'x') }) as T;
 });
 
+/** Ones in the shape and dtype of x. */
 const OnesLike = defineOp({
   name: 'OnesLike',
-  doc: 'Ones in the shape and dtype of x.',
   inputs: { x: slot.numeric },
   outputs: oneOutput,
   infer: ({ x }) => x,

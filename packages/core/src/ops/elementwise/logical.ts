@@ -60,9 +60,9 @@ export const bitwiseAnd: BinaryOp = binaryOp('bitwiseAnd', {
   gradient: null,
 });
 
+/** The elements of t where the condition holds, and those of e elsewhere. */
 export const Select = defineOp({
   name: 'Select',
-  doc: 'The elements of t where the condition holds, and those of e elsewhere.',
   inputs: { condition: slot.bool, t: slot.any, e: slot.any },
   outputs: oneOutput,
   infer: ({ condition, t, e }) => ({

@@ -25,9 +25,9 @@ export const hypot: BinaryOp = binaryOp('hypot', {
   },
 });
 
+/** The distance of each complex number from 0. */
 const ComplexAbs = defineOp({
   name: 'ComplexAbs',
-  doc: 'The distance of each complex number from 0.',
   inputs: { x: taking('complex64') },
   outputs: oneOutput,
   infer: ({ x }) => ({ shape: x.shape, dtype: 'float32' }),

@@ -36,9 +36,9 @@ export const relu6: UnaryOp = unaryOp('relu6', {
 const leakyGradient = (dy: Tensor, x: Tensor, slope: TensorInput): Tensor =>
   where(greater(x, 0), dy, mul(dy, slope));
 
+/** x where it is positive, and alpha * x elsewhere. */
 export const LeakyRelu = defineOp({
   name: 'LeakyRelu',
-  doc: 'x where it is positive, and alpha * x elsewhere.',
   inputs: { x: slot.real },
   outputs: oneOutput,
   attrs: { alpha: attr.float().default(0.2) },
@@ -54,9 +54,9 @@ export const leakyRelu = publicOp('leakyRelu', <T extends Tensor>(x: TensorInput
   return LeakyRelu.call({ x: toTensor(x, 'x') }, { alpha }) as T;
 });
 
+/** x where it is positive, and alpha * x elsewhere, with broadcasting. */
 export const Prelu = defineOp({
   name: 'Prelu',
-  doc: 'x where it is positive, and alpha * x elsewhere, with broadcasting.',
   inputs: { x: slot.real, alpha: slot.real },
   outputs: oneOutput,
   infer: ({ x, alpha }) => ({ shape: broadcastShapes(x.shape, alpha.shape), dtype: 'float32' }),
@@ -74,9 +74,9 @@ export const prelu = publicOp('prelu', <T extends Tensor>(x: TensorInput<T>, alp
   return Prelu.call({ x: toTensor(x, 'x'), alpha: toTensor(alpha, 'alpha') }) as T;
 });
 
+/** 1 where x is positive, and alpha elsewhere. */
 export const Step = defineOp({
   name: 'Step',
-  doc: '1 where x is positive, and alpha elsewhere.',
   inputs: { x: slot.real },
   outputs: oneOutput,
   attrs: { alpha: attr.float().default(0) },
@@ -92,9 +92,9 @@ export const step = publicOp('step', <T extends Tensor>(x: TensorInput<T>, alpha
   return Step.call({ x: toTensor(x, 'x') }, { alpha }) as T;
 });
 
+/** Each element held between two bounds. */
 export const ClipByValue = defineOp({
   name: 'ClipByValue',
-  doc: 'Each element held between two bounds.',
   inputs: { x: slot.real },
   outputs: oneOutput,
   attrs: { clipValueMin: attr.float(), clipValueMax: attr.float() },

@@ -21,9 +21,9 @@ function countOf(values: Tensor): number {
   return checkMinRank('values', values.shape, 1)[0];
 }
 
+/** Chosen rows of a ragged tensor. */
 export const RaggedGather = defineOp({
   name: 'RaggedGather',
-  doc: 'Chosen rows of a ragged tensor.',
   inputs: { paramsNestedSplits: list(slot.int), paramsDenseValues: slot.any, indices: slot.int },
   outputs: { outputNestedSplits: { list: true }, outputDenseValues: {} },
   attrs: { outputRaggedRank: attr.int() },
@@ -66,9 +66,9 @@ export const raggedGather = publicOp(
 
 const bound = taking('float32', 'int32');
 
+/** A range in each row. */
 export const RaggedRange = defineOp({
   name: 'RaggedRange',
-  doc: 'A range in each row.',
   inputs: { starts: bound, limits: bound, deltas: bound },
   outputs: { rtNestedSplits: {}, rtDenseValues: {} },
   check({ starts, limits, deltas }) {
@@ -109,9 +109,9 @@ export const raggedRange = publicOp(
   },
 );
 
+/** A ragged tensor, padded to a dense one. */
 export const RaggedTensorToTensor = defineOp({
   name: 'RaggedTensorToTensor',
-  doc: 'A ragged tensor, padded to a dense one.',
   inputs: { shape: slot.int, values: slot.any, defaultValue: slot.any, rowPartitionTensors: list(slot.int) },
   outputs: oneOutput,
   attrs: { rowPartitionTypes: attr.strings() },

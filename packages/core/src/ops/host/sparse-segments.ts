@@ -24,7 +24,6 @@ function segmentOp(kind: 'Sum' | 'Mean'): SegmentOp {
   const name = `SparseSegment${kind}`;
   defineOp({
     name,
-    doc: 'Chosen rows, combined in segments.',
     inputs: { data: taking('float32', 'int32', 'complex64'), indices: slot.int, segmentIds: slot.int },
     outputs: oneOutput,
     check({ data, indices, segmentIds }) {

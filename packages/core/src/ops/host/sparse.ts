@@ -21,9 +21,9 @@ function checkSparse(indices: Tensor, name: string, shape: Tensor, axes?: number
   return sizes;
 }
 
+/** A sparse tensor with an entry in every row. */
 export const SparseFillEmptyRows = defineOp({
   name: 'SparseFillEmptyRows',
-  doc: 'A sparse tensor with an entry in every row.',
   inputs: { indices: slot.int, values: slot.any, denseShape: slot.int, defaultValue: slot.any },
   outputs: { outputIndices: {}, outputValues: {}, emptyRowIndicator: {}, reverseIndexMap: {} },
   check({ indices, values, denseShape, defaultValue }) {
@@ -79,9 +79,9 @@ export function sparseShapeAfter(inputShape: Tensor, newShape: Tensor): number[]
   return sizes;
 }
 
+/** The indices of a sparse tensor in another shape. */
 export const SparseReshape = defineOp({
   name: 'SparseReshape',
-  doc: 'The indices of a sparse tensor in another shape.',
   inputs: { inputIndices: slot.int, inputShape: slot.int, newShape: slot.int },
   outputs: { outputIndices: {}, outputShape: {} },
   check({ inputIndices, inputShape, newShape }) {

@@ -16,9 +16,9 @@ function toStrings(input: TensorInput, name: string): Tensor {
   return x !== input && x.size === 0 ? fromValues([], x.shape, 'string') : x;
 }
 
+/** Runs of neighbouring tokens, joined. */
 export const StringNGrams = defineOp({
   name: 'StringNGrams',
-  doc: 'Runs of neighbouring tokens, joined.',
   inputs: { data: slot.string, dataSplits: slot.int },
   outputs: { nGrams: {}, nGramsSplits: {} },
   attrs: {
@@ -62,9 +62,9 @@ export const stringNGrams = publicOp(
   },
 );
 
+/** The tokens of each string, as a sparse tensor. */
 export const StringSplit = defineOp({
   name: 'StringSplit',
-  doc: 'The tokens of each string, as a sparse tensor.',
   inputs: { input: slot.string, delimiter: slot.string },
   outputs: { indices: {}, values: {}, shape: {} },
   attrs: { skipEmpty: attr.bool().default(true) },
@@ -96,9 +96,9 @@ export const stringSplit = publicOp(
   },
 );
 
+/** A bucket for each string. */
 export const StringToHashBucketFast = defineOp({
   name: 'StringToHashBucketFast',
-  doc: 'A bucket for each string.',
   inputs: { input: slot.string },
   outputs: oneOutput,
   attrs: {
@@ -120,9 +120,9 @@ export const stringToHashBucketFast = publicOp(
     StringToHashBucketFast.call({ input: toStrings(input, 'input') }, { numBuckets }),
 );
 
+/** Strings with the matches of a pattern replaced. */
 export const StaticRegexReplace = defineOp({
   name: 'StaticRegexReplace',
-  doc: 'Strings with the matches of a pattern replaced.',
   inputs: { x: slot.string },
   outputs: oneOutput,
   attrs: { pattern: attr.string(), rewrite: attr.string(), replaceGlobal: attr.bool().default(true) },

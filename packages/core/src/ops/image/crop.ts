@@ -33,9 +33,9 @@ function positions(from: Tensor, to: Tensor, count: number, size: number, linear
   return where(isWithin(position, size), chosen, OUTSIDE);
 }
 
+/** Boxes cut out of images, all in one size. */
 const CropAndResize = defineOp({
   name: 'CropAndResize',
-  doc: 'Boxes cut out of images, all in one size.',
   inputs: { image: slot.real, boxes: slot.float, boxInd: slot.int },
   outputs: oneOutput,
   attrs: {

@@ -34,7 +34,6 @@ const gradInputs = { images: slot.real, dy: slot.float };
 function transposeOf(name: string): OpDefinition<typeof gradInputs, typeof oneOutput, typeof attrs> {
   return defineOp({
     name: `${name}Grad`,
-    doc: 'Spreads the gradient of a resize back over the images.',
     inputs: gradInputs,
     outputs: oneOutput,
     attrs,
@@ -50,9 +49,9 @@ function transposeOf(name: string): OpDefinition<typeof gradInputs, typeof oneOu
 export const ResizeBilinearGrad = transposeOf('ResizeBilinear');
 export const ResizeNearestNeighborGrad = transposeOf('ResizeNearestNeighbor');
 
+/** Images in another size, interpolated linearly. */
 export const ResizeBilinear = defineOp({
   name: 'ResizeBilinear',
-  doc: 'Images in another size, interpolated linearly.',
   inputs: { images: slot.real },
   outputs: oneOutput,
   attrs,
@@ -60,9 +59,9 @@ export const ResizeBilinear = defineOp({
   gradient: { images: (dy, { images }, options) => ResizeBilinearGrad.call({ images, dy }, options) },
 });
 
+/** Images in another size, with pixels repeated or dropped. */
 export const ResizeNearestNeighbor = defineOp({
   name: 'ResizeNearestNeighbor',
-  doc: 'Images in another size, with pixels repeated or dropped.',
   inputs: { images: slot.any },
   outputs: oneOutput,
   attrs,

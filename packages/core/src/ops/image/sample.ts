@@ -45,13 +45,14 @@ function interpolate(position: Tensor, pixelsAt: (whole: Tensor) => Tensor): Ten
   return add(first, mul(share, where(logicalOr(notEqual(share, 0), isFinite(step)), step, 0)));
 }
 
+/** The pixels at given positions, in images that `fill` surrounds. */
 export const SampleImage = defineOp({
   name: 'SampleImage',
-  doc: 'The pixels at given positions, in images that `fill` surrounds.',
   // `batch`, `y` and `x` broadcast to [count, height, width], and `fill` to [channels].
   inputs: { image: slot.real, batch: slot.int, y: slot.float, x: slot.float, fill: slot.float },
   outputs: oneOutput,
-  attrs: { linear: attr.bool('Otherwise the positions are whole numbers.') },
+  /** Otherwise the positions are whole numbers. */
+  attrs: { linear: attr.bool() },
   infer: ({ image, batch, y, x }) => ({
     shape: [...[batch.shape, y.shape, x.shape].reduce(broadcastShapes), image.shape[3]],
     dtype: 'float32',

@@ -16,7 +16,6 @@ const attrs = {
 };
 
 const shared = {
-  doc: 'The best boxes that do not overlap better ones.',
   inputs: { boxes: slot.float, scores: slot.float },
   check: ({ boxes, scores }: { boxes: Tensor; scores: Tensor }): void =>
     void checkBoxes(boxes, 'scores', scores),

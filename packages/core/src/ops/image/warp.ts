@@ -42,9 +42,9 @@ function coordinates(count: number, height: number, width: number): Tensor[] {
   ];
 }
 
+/** Mirror images. */
 const FlipLeftRight = defineOp({
   name: 'FlipLeftRight',
-  doc: 'Mirror images.',
   inputs: { image: slot.floatOrComplex },
   outputs: oneOutput,
   infer: sameImages,
@@ -68,9 +68,9 @@ const numberOr = (length: number): ReturnType<typeof attr.custom<Numbers>> =>
 
 const OPAQUE = 255;
 
+/** Images turned about a point. */
 const RotateWithOffset = defineOp({
   name: 'RotateWithOffset',
-  doc: 'Images turned about a point.',
   inputs: { image: slot.float },
   outputs: oneOutput,
   attrs: {
@@ -140,9 +140,9 @@ function folded(position: Tensor, size: number, mode: FillMode): Tensor {
   return clipByValue(size > 1 ? FOLDS[mode](position, size) : position, 0, Math.max(size - 1, 0));
 }
 
+/** Images under projective transforms. */
 const Transform = defineOp({
   name: 'Transform',
-  doc: 'Images under projective transforms.',
   inputs: { image: slot.float, transforms: slot.float },
   outputs: oneOutput,
   attrs: {

@@ -23,9 +23,9 @@ export function elementKeys(x: Tensor, values?: ArrayLike<number>): (number | st
   return Array.from({ length: x.size }, (_, i) => `${numbers[2 * i]},${numbers[2 * i + 1]}`);
 }
 
+/** The distinct slices along an axis, and which of them each slice is. */
 export const Unique = defineOp({
   name: 'Unique',
-  doc: 'The distinct slices along an axis, and which of them each slice is.',
   inputs: { x: slot.any },
   outputs: { values: {}, indices: {} },
   attrs: { axis: attr.int().default(0) },

@@ -55,9 +55,9 @@ export function ungather(dy: Tensor, shape: Shape, indices: Tensor, axis: number
   return reshape(swapMiddle(scatterND(targets, slices, [batch, length, outer, inner])), shape);
 }
 
+/** The slices at some positions along an axis. */
 export const GatherV2 = defineOp({
   name: 'GatherV2',
-  doc: 'The slices at some positions along an axis.',
   inputs: { x: slot.any, indices: slot.int },
   outputs: oneOutput,
   attrs: { axis: attr.int().default(0), batchDims: attr.int().default(0) },
@@ -83,9 +83,9 @@ export const gather = publicOp(
     GatherV2.call({ x: toTensor(x, 'x'), indices: toIndices(indices) }, { axis, batchDims }) as T,
 );
 
+/** The elements or slices at some coordinates. */
 export const GatherNd = defineOp({
   name: 'GatherNd',
-  doc: 'The elements or slices at some coordinates.',
   inputs: { params: slot.any, indices: slot.int },
   outputs: oneOutput,
   infer({ params: { shape, dtype }, indices }) {

@@ -40,9 +40,9 @@ function checkUpdates(indices: TensorSpec, updates: TensorSpec, shape: Shape): v
   }
 }
 
+/** Zeros, with updates added at some coordinates. */
 export const ScatterNd = defineOp({
   name: 'ScatterNd',
-  doc: 'Zeros, with updates added at some coordinates.',
   inputs: { indices: slot.int, updates: slot.numeric },
   outputs: oneOutput,
   attrs: { shape: attr.ints().atLeast(0) },
@@ -83,9 +83,9 @@ function gradientOfUpdates(dy: Tensor, indices: Tensor, updates: Tensor): Tensor
   return reshape(unsortedSegmentSum(dy, winners, count), updates.shape);
 }
 
+/** A tensor, with updates in place of the values at some coordinates. */
 export const TensorScatterUpdate = defineOp({
   name: 'TensorScatterUpdate',
-  doc: 'A tensor, with updates in place of the values at some coordinates.',
   inputs: { tensor: slot.any, indices: slot.int, updates: slot.any },
   outputs: oneOutput,
   infer({ tensor, indices, updates }) {
@@ -119,9 +119,9 @@ export const tensorScatterUpdate = publicOp(
   },
 );
 
+/** A dense tensor from coordinates and their values. */
 const SparseToDense = defineOp({
   name: 'SparseToDense',
-  doc: 'A dense tensor from coordinates and their values.',
   inputs: { sparseIndices: slot.int, sparseValues: slot.any, defaultValue: slot.any },
   outputs: oneOutput,
   attrs: { outputShape: attr.ints().atLeast(0) },

@@ -17,9 +17,9 @@ import { reshape } from '../views';
 import { gather } from './gather';
 import { scatterND } from './scatter';
 
+/** The sums of the slices that share an id. */
 export const UnsortedSegmentSum = defineOp({
   name: 'UnsortedSegmentSum',
-  doc: 'The sums of the slices that share an id.',
   inputs: { x: slot.numeric, segmentIds: slot.int },
   outputs: oneOutput,
   attrs: { numSegments: attr.int().atLeast(0) },
@@ -67,9 +67,9 @@ function checkWeights(x: TensorSpec, { shape }: TensorSpec): void {
   }
 }
 
+/** How often each number occurs in each row. */
 export const DenseBincount = defineOp({
   name: 'DenseBincount',
-  doc: 'How often each number occurs in each row.',
   inputs: counted,
   outputs: oneOutput,
   attrs: { size: binCount, binaryOutput: attr.bool().default(false) },
@@ -111,9 +111,9 @@ export const denseBincount = publicOp(
     ) as T,
 );
 
+/** How often each number occurs. */
 const Bincount = defineOp({
   name: 'Bincount',
-  doc: 'How often each number occurs.',
   inputs: counted,
   outputs: oneOutput,
   attrs: { size: binCount },

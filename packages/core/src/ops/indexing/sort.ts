@@ -14,9 +14,9 @@ import { expandDims, transpose } from '../movement';
 import { any } from '../reduction';
 import { gather, ungather } from './gather';
 
+/** The largest values along the last axis, and their positions. */
 export const TopK = defineOp({
   name: 'TopK',
-  doc: 'The largest values along the last axis, and their positions.',
   inputs: { x: slot.real },
   outputs: { values: {}, indices: {} },
   attrs: { k: attr.int().atLeast(0).default(1), sorted: attr.bool().default(true) },
@@ -45,9 +45,9 @@ export const topk = publicOp(
   },
 );
 
+/** The positions that sort the last axis. */
 export const ArgSort = defineOp({
   name: 'ArgSort',
-  doc: 'The positions that sort the last axis.',
   inputs: { x: slot.real },
   outputs: oneOutput,
   attrs: { descending: attr.bool().default(false) },
@@ -84,9 +84,9 @@ export const sort = publicOp(
     along(toTensor(x, 'x'), axis, (rows) => gather(rows, argSort(rows, -1, descending), -1, rows.rank - 1)),
 );
 
+/** Where values would go in sorted rows. */
 export const SearchSorted = defineOp({
   name: 'SearchSorted',
-  doc: 'Where values would go in sorted rows.',
   inputs: { sortedSequence: slot.real, values: slot.real },
   outputs: oneOutput,
   attrs: { side: attr.oneOf(['left', 'right']).default('left') },

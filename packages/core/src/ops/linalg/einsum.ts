@@ -131,9 +131,9 @@ const parse = (xs: TensorSpec[], equation: string): Equation =>
 const commonType = (xs: TensorSpec[]): DataType =>
   xs.reduce<DataType>((all, x) => upcastType(all, x.dtype), 'int32');
 
+/** Sums of products, over the axes that an equation leaves out of its output. */
 const Einsum = defineOp({
   name: 'Einsum',
-  doc: 'Sums of products, over the axes that an equation leaves out of its output.',
   inputs: { xs: list(slot.numeric) },
   outputs: oneOutput,
   attrs: { equation: attr.string() },

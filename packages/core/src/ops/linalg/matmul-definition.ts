@@ -75,9 +75,9 @@ function stacked(x: Tensor): Tensor {
 
 const operand = taking('float32', 'int32', 'complex64');
 
+/** The products of matrices in the last two axes. The other axes broadcast. */
 export const BatchMatMul = defineOp({
   name: 'BatchMatMul',
-  doc: 'The products of matrices in the last two axes. The other axes broadcast.',
   inputs: { a: operand, b: operand },
   outputs: oneOutput,
   attrs: transposeAttrs,

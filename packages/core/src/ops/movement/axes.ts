@@ -12,9 +12,9 @@ function withNewAxis(shape: Shape, axis: number): number[] {
   return shape.toSpliced(resolveAxis(axis, shape.length + 1), 0, 1);
 }
 
+/** The same values with one more axis, of size 1. */
 const ExpandDims = defineOp({
   name: 'ExpandDims',
-  doc: 'The same values with one more axis, of size 1.',
   inputs: { input: slot.any },
   outputs: oneOutput,
   attrs: { dim: attr.int().default(0) },

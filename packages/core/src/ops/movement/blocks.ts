@@ -26,9 +26,9 @@ function depthToSpaceShape(shape: Shape, block: number, dataFormat: string): num
   );
 }
 
+/** Channels laid out as square blocks of pixels. */
 const DepthToSpace = defineOp({
   name: 'DepthToSpace',
-  doc: 'Channels laid out as square blocks of pixels.',
   inputs: { x: taking('float32', 'bool', 'complex64', 'string') },
   outputs: oneOutput,
   attrs: { blockSize: attr.int().atLeast(2), dataFormat: attr.oneOf(['NHWC', 'NCHW']).default('NHWC') },
@@ -74,9 +74,9 @@ function batchedShape(shape: Shape, blockShape: Shape, paddings: Paddings): numb
 
 const blockShape = attr.ints().atLeast(1);
 
+/** One batch for each position within a block. */
 const SpaceToBatchND = defineOp({
   name: 'SpaceToBatchND',
-  doc: 'One batch for each position within a block.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { blockShape, paddings: attr.intPairs().atLeast(0) },
@@ -116,9 +116,9 @@ function unbatchedShape(shape: Shape, blockShape: Shape, crops: Paddings): numbe
   return [batch / positions, ...space, ...rest];
 }
 
+/** Batches interleaved as the positions within blocks. */
 const BatchToSpaceND = defineOp({
   name: 'BatchToSpaceND',
-  doc: 'Batches interleaved as the positions within blocks.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { blockShape, crops: attr.intPairs().atLeast(0) },

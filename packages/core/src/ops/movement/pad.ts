@@ -22,9 +22,9 @@ function paddedShape(shape: Shape, paddings: Paddings): Shape {
   return paddings.map(([before, after], axis) => before + shape[axis] + after);
 }
 
+/** A tensor with a border of one value. */
 export const PadV2 = defineOp({
   name: 'PadV2',
-  doc: 'A tensor with a border of one value.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { paddings: attr.intPairs().atLeast(0), constantValue: attr.float().default(0) },
@@ -72,9 +72,9 @@ function foldBorders(dy: Tensor, axis: number, [before, after]: readonly number[
   return folded;
 }
 
+/** A tensor with a border that mirrors it. */
 export const MirrorPad = defineOp({
   name: 'MirrorPad',
-  doc: 'A tensor with a border that mirrors it.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { paddings: attr.intPairs().atLeast(0), mode: attr.oneOf(['reflect', 'symmetric']) },

@@ -22,9 +22,9 @@ function firstPiece(xs: readonly TensorSpec[]): TensorSpec {
   return first;
 }
 
+/** Tensors joined along one of their axes. */
 export const Concat = defineOp({
   name: 'Concat',
-  doc: 'Tensors joined along one of their axes.',
   inputs: { xs: list(slot.any) },
   outputs: oneOutput,
   attrs: alongAxis,
@@ -79,9 +79,9 @@ function splitSizes(length: number, splits: number | readonly number[]): Shape {
   return open < 0 ? splits : splits.with(open, rest);
 }
 
+/** A tensor cut into pieces along one axis. */
 export const SplitV = defineOp({
   name: 'SplitV',
-  doc: 'A tensor cut into pieces along one axis.',
   inputs: { x: slot.any },
   outputs: manyOutputs,
   attrs: { numOrSizeSplits: attr.intOrInts().atLeast(-1), ...alongAxis },
@@ -107,9 +107,9 @@ export const split = publicOp(
     SplitV.call({ x: toTensor(x, 'x') }, { numOrSizeSplits, axis }) as T[],
 );
 
+/** Tensors of one shape joined along a new axis. */
 export const Pack = defineOp({
   name: 'Pack',
-  doc: 'Tensors of one shape joined along a new axis.',
   inputs: { xs: list(slot.any) },
   outputs: oneOutput,
   attrs: alongAxis,
@@ -135,9 +135,9 @@ export const stack = publicOp(
     Pack.call({ xs: toTensors(tensors, 'tensors') }, { axis }),
 );
 
+/** The slices along one axis, without that axis. */
 export const Unpack = defineOp({
   name: 'Unpack',
-  doc: 'The slices along one axis, without that axis.',
   inputs: { value: slot.any },
   outputs: manyOutputs,
   attrs: alongAxis,

@@ -10,9 +10,9 @@ import { checkFlag } from '../arguments';
 import { conj } from '../complex';
 import { movesData } from '../lowering';
 
+/** The axes in another order. */
 export const Transpose = defineOp({
   name: 'Transpose',
-  doc: 'The axes in another order.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { perm: attr.ints() },
@@ -47,9 +47,9 @@ export const transpose = publicOp(
   },
 );
 
+/** The elements in the opposite order along some axes. */
 export const Reverse = defineOp({
   name: 'Reverse',
-  doc: 'The elements in the opposite order along some axes.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { dims: attr.intOrInts().optional() },

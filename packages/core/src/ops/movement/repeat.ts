@@ -12,9 +12,9 @@ import { toIndices } from '../indices';
 import { movesData } from '../lowering';
 import { reshape } from '../views';
 
+/** A tensor repeated along each axis. */
 export const Tile = defineOp({
   name: 'Tile',
-  doc: 'A tensor repeated along each axis.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { reps: attr.ints().atLeast(0) },
@@ -51,9 +51,9 @@ export const tile = publicOp(
     Tile.call({ x: toTensor(x, 'x') }, { reps }) as T,
 );
 
+/** A tensor repeated to a shape that it broadcasts to. */
 export const BroadcastTo = defineOp({
   name: 'BroadcastTo',
-  doc: 'A tensor repeated to a shape that it broadcasts to.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { shape: attr.ints() },
@@ -75,9 +75,9 @@ export const broadcastTo = publicOp(
     BroadcastTo.call({ x: toTensor(x, 'x') }, { shape }) as Tensor<R>,
 );
 
+/** The shape that two shapes broadcast to. */
 export const BroadcastArgs = defineOp({
   name: 'BroadcastArgs',
-  doc: 'The shape that two shapes broadcast to.',
   inputs: { s0: slot.int, s1: slot.int },
   outputs: oneOutput,
   infer({ s0: { shape: a }, s1: { shape: b } }) {

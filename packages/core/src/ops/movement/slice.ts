@@ -23,9 +23,9 @@ export function sliceOrigin(shape: Shape, begin: PerAxis): number[] {
   return forEachAxis('begin', begin, shape, 0);
 }
 
+/** A box of elements. */
 export const Slice = defineOp({
   name: 'Slice',
-  doc: 'A box of elements.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs: { begin: attr.intOrInts().atLeast(0), size: attr.intOrInts().atLeast(-1).default([]) },

@@ -98,9 +98,9 @@ function spread(x: Tensor, axis: number, step: number): Tensor {
   return sliceAlong(spaced, axis, 0, (shape[axis] - 1) * step + 1);
 }
 
+/** The elements that a subscript of ranges with steps picks. */
 export const StridedSlice = defineOp({
   name: 'StridedSlice',
-  doc: 'The elements that a subscript of ranges with steps picks.',
   inputs: { x: slot.any },
   outputs: oneOutput,
   attrs,

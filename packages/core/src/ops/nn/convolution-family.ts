@@ -37,9 +37,9 @@ function convolutionFamily(name: string, rank: number, depthwise: boolean, suffi
 
   const family: ConvolutionFamily = {
     depthwise,
+    /** The sums of products of a filter with each window of x. */
     forward: defineOp({
       name,
-      doc: 'The sums of products of a filter with each window of x.',
       inputs: { x: slot.float, filter: slot.float },
       outputs: oneOutput,
       attrs,
@@ -54,7 +54,6 @@ function convolutionFamily(name: string, rank: number, depthwise: boolean, suffi
     }),
     backpropInput: defineOp({
       name: `${name}BackpropInput${suffix}`,
-      doc: `The gradient of ${name} for x: a transposed convolution.`,
       inputs: { dy: slot.float, filter: slot.float },
       outputs: oneOutput,
       attrs: { ...attrs, inputShape: shape },
@@ -70,7 +69,6 @@ function convolutionFamily(name: string, rank: number, depthwise: boolean, suffi
     }),
     backpropFilter: defineOp({
       name: `${name}BackpropFilter${suffix}`,
-      doc: `The gradient of ${name} for its filter.`,
       inputs: { x: slot.float, dy: slot.float },
       outputs: oneOutput,
       attrs: { ...attrs, filterShape: shape },

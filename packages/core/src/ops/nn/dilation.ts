@@ -41,7 +41,6 @@ function backprop(name: string, target: 'x' | 'filter'): Backprop {
   return defineOp({
     ...shared,
     name,
-    doc: `Gives the gradient of each window to the element of ${target} in its first largest sum.`,
     inputs: backpropSlots,
     infer(inputs, attrs) {
       checkOutputShape(slideDilation(inputs, attrs), inputs.x.shape, inputs.dy.shape);
@@ -63,10 +62,10 @@ function backprop(name: string, target: 'x' | 'filter'): Backprop {
 const toInput = backprop('Dilation2DBackpropInput', 'x');
 const toFilter = backprop('Dilation2DBackpropFilter', 'filter');
 
+/** The largest sum of an element and its tap of the filter, in each window. */
 export const Dilation2D = defineOp({
   ...shared,
   name: 'Dilation2D',
-  doc: 'The largest sum of an element and its tap of the filter, in each window.',
   inputs: operands,
   infer: (inputs, attrs) => ({ shape: outputShapeOf(slideDilation(inputs, attrs)), dtype: 'float32' }),
   gradient: {

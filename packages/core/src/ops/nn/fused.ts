@@ -18,9 +18,9 @@ import {
   slidingAttrs,
 } from './sliding';
 
+/** A matrix product, a bias and an activation. */
 export const FusedMatMul = defineOp({
   name: '_FusedMatMul',
-  doc: 'A matrix product, a bias and an activation.',
   inputs: { a: slot.float, b: slot.float, ...epilogueSlots },
   outputs: oneOutput,
   attrs: { ...transposeAttrs, ...epilogueAttrs },
@@ -68,7 +68,6 @@ export type FusedConvolution = OpDefinition<
 function fusedConvolution(name: string, { forward, depthwise }: ConvolutionFamily): FusedConvolution {
   return defineOp({
     name,
-    doc: `${forward.name}, a bias and an activation.`,
     inputs: convolutionSlots,
     outputs: oneOutput,
     attrs: convolutionAttrs,

@@ -41,9 +41,9 @@ function inferPoolGrad({ dy, input }: Record<'dy' | 'input', TensorSpec>, attrs:
   return { shape: input.shape, dtype: 'float32' };
 }
 
+/** Where the first largest number of each window lies, after the filter is added; -1 if it has none. */
 export const WindowArgMax = defineOp({
   name: 'WindowArgMax',
-  doc: 'Where the first largest number of each window lies, after the filter is added; -1 if it has none.',
   inputs: { x: ordered, filter: optional(slot.float) },
   outputs: oneOutput,
   attrs: {
@@ -65,26 +65,26 @@ function takeFlat(x: Tensor, positions: Tensor): Tensor {
 function poolingFamily(rank: number, suffix: string): PoolingFamily {
   const shared = { outputs: oneOutput, attrs: poolAttrs(rank) };
   const family: PoolingFamily = {
+    /** The largest number in each window. */
     max: defineOp({
       ...shared,
       name: `MaxPool${suffix}`,
-      doc: 'The largest number in each window.',
       inputs: { x: ordered },
       infer: inferPool,
       gradient: { x: (dy, { x, y }, attrs) => family.maxGrad.call({ dy, input: x, output: y }, attrs) },
     }),
+    /** The mean of each window, without its padding. */
     avg: defineOp({
       ...shared,
       name: `AvgPool${suffix}`,
-      doc: 'The mean of each window, without its padding.',
       inputs: { x: slot.float },
       infer: inferPool,
       gradient: { x: (dy, { x }, attrs) => family.avgGrad.call({ dy, input: x }, attrs) },
     }),
+    /** Gives the gradient of each window to its first largest number. */
     maxGrad: defineOp({
       ...shared,
       name: `MaxPool${suffix}Grad`,
-      doc: 'Gives the gradient of each window to its first largest number.',
       inputs: { dy: slot.float, input: ordered, output: ordered },
       infer: inferPoolGrad,
       gradient: {
@@ -92,10 +92,10 @@ function poolingFamily(rank: number, suffix: string): PoolingFamily {
           takeFlat(ddx, WindowArgMax.call({ x: input }, { ...attrs, within: 'batch' })),
       },
     }),
+    /** Shares the gradient of each window among its elements. */
     avgGrad: defineOp({
       ...shared,
       name: `AvgPool${suffix}Grad`,
-      doc: 'Shares the gradient of each window among its elements.',
       inputs: { dy: slot.float, input: slot.float },
       infer: inferPoolGrad,
       gradient: { dy: (x, _, attrs) => family.avg.call({ x }, attrs) },

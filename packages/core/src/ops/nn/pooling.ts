@@ -92,9 +92,9 @@ export const pool = publicOp(
   },
 );
 
+/** The largest number in each window, and where it lies. */
 const MaxPoolWithArgmax = defineOp({
   name: 'MaxPoolWithArgmax',
-  doc: 'The largest number in each window, and where it lies.',
   inputs: { x: ordered },
   outputs: { result: {}, indexes: {} },
   attrs: { ...poolAttrs(2), includeBatchInIndex: attr.bool().default(false) },

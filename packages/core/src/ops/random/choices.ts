@@ -11,9 +11,9 @@ import { greaterEqual, mul, where } from '../elementwise';
 import { clone } from '../views';
 import { randomUniform, type Seed, seedAttr } from './distributions';
 
+/** Outcomes drawn by their weights. */
 export const Multinomial = defineOp({
   name: 'Multinomial',
-  doc: 'Outcomes drawn by their weights.',
   inputs: { logits: slot.float },
   outputs: oneOutput,
   attrs: { numSamples: attr.int().atLeast(0), seed: seedAttr, normalized: attr.bool().default(false) },

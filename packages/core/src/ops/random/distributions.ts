@@ -28,10 +28,10 @@ const sampler = {
   infer: (_: unknown, { shape, dtype }: { shape: Shape; dtype: DataType }): TensorSpec => ({ shape, dtype }),
 };
 
+/** Samples that are spread evenly over [minval, maxval). */
 export const RandomUniform = defineOp({
   ...sampler,
   name: 'RandomUniform',
-  doc: 'Samples that are spread evenly over [minval, maxval).',
   attrs: {
     ...common,
     dtype: attr.oneOf<DataType>(['float32', 'int32', 'bool']).default('float32'),
@@ -80,10 +80,10 @@ type SampleType = 'float32' | 'int32';
 
 const normal = { ...sampler, attrs: { ...common, mean: finite.default(0), stdDev: finite.default(1) } };
 
+/** Samples of a normal distribution. */
 export const RandomNormal = defineOp({
   ...normal,
   name: 'RandomNormal',
-  doc: 'Samples of a normal distribution.',
 });
 
 /**
@@ -111,10 +111,10 @@ export const randomStandardNormal = publicOp(
     randomNormal<R>(shape, 0, 1, dtype, seed),
 );
 
+/** Samples of a normal distribution without its tails. */
 export const TruncatedNormal = defineOp({
   ...normal,
   name: 'TruncatedNormal',
-  doc: 'Samples of a normal distribution without its tails.',
 });
 
 /**
@@ -132,10 +132,10 @@ export const truncatedNormal = publicOp(
   ): Tensor<R> => TruncatedNormal.call({}, { shape, mean, stdDev, dtype, seed }) as Tensor<R>,
 );
 
+/** Samples of a gamma distribution. */
 export const RandomGamma = defineOp({
   ...sampler,
   name: 'RandomGamma',
-  doc: 'Samples of a gamma distribution.',
   attrs: { ...common, alpha: finite.greaterThan(0), beta: finite.default(1).greaterThan(0) },
 });
 

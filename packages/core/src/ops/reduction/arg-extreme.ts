@@ -21,7 +21,8 @@ const argExtreme = {
   gradient: {},
 };
 
-export const ArgMax = defineOp({ ...argExtreme, name: 'ArgMax', doc: 'Where the greatest element is.' });
+/** Where the greatest element is. */
+export const ArgMax = defineOp({ ...argExtreme, name: 'ArgMax' });
 
 /**
  * The position of the greatest element along an axis: the first, if several are. NaN is ignored.
@@ -32,7 +33,8 @@ export const argMax = publicOp(
   <T extends Tensor>(x: TensorInput, axis = 0): T => ArgMax.call({ x: toTensor(x, 'x') }, { axis }) as T,
 );
 
-export const ArgMin = defineOp({ ...argExtreme, name: 'ArgMin', doc: 'Where the least element is.' });
+/** Where the least element is. */
+export const ArgMin = defineOp({ ...argExtreme, name: 'ArgMin' });
 
 /**
  * The position of the least element along an axis: the first, if several are. NaN is ignored.

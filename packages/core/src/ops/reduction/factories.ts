@@ -43,7 +43,6 @@ export function reductionOp(name: string, reduction: Reduction): ReductionOp {
 
   const definition = defineOp({
     name: kernel,
-    doc: `${name} along some axes.`,
     inputs: { x: takes },
     outputs: oneOutput,
     attrs: { [axesAttr]: attr.intOrInts().optional(), keepDims: attr.bool().default(false) },

@@ -21,9 +21,9 @@ function images({ x }: { x: TensorSpec }): TensorSpec {
   return [3, 4].includes(x.shape.length) ? x : fail(`x must have rank 3 or 4, but has shape [${x.shape}]`);
 }
 
+/** For each channel, the sum of those that are at most depthRadius away. */
 export const NearbyChannelSum = defineOp({
   name: 'NearbyChannelSum',
-  doc: 'For each channel, the sum of those that are at most depthRadius away.',
   inputs: { x: slot.float },
   outputs: oneOutput,
   attrs: { depthRadius: attrs.depthRadius },
@@ -39,9 +39,9 @@ function energy(x: Tensor, { depthRadius, bias, alpha }: AttrValues<typeof attrs
   return add(mul(nearbySum(square(x), depthRadius), alpha), bias);
 }
 
+/** The gradient of LRN. */
 const LRNGrad = defineOp({
   name: 'LRNGrad',
-  doc: 'The gradient of LRN.',
   inputs: { x: slot.float, y: slot.float, dy: slot.float },
   outputs: { dx: {} },
   attrs,
@@ -57,9 +57,9 @@ const LRNGrad = defineOp({
   },
 });
 
+/** Damps each channel by the energy of those around it. */
 const LRN = defineOp({
   name: 'LRN',
-  doc: 'Damps each channel by the energy of those around it.',
   inputs: { x: slot.float },
   outputs: oneOutput,
   attrs,

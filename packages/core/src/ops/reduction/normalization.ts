@@ -15,9 +15,9 @@ import { moments } from './statistics';
 
 const affine = { scale: optional(slot.float), offset: optional(slot.float) };
 
+/** Standardises by a given mean and variance, then scales and offsets. */
 export const FusedBatchNorm = defineOp({
   name: 'FusedBatchNorm',
-  doc: 'Standardises by a given mean and variance, then scales and offsets.',
   inputs: { x: slot.float, ...affine, mean: slot.float, variance: slot.float },
   outputs: oneOutput,
   attrs: { varianceEpsilon: attr.float().default(0.001) },
@@ -92,9 +92,9 @@ function laidAlong(axes: number[], x: TensorSpec, { shape }: TensorSpec): Shape 
   return sameShape(shape, sizes) ? x.shape.map((size, axis) => (axes.includes(axis) ? size : 1)) : shape;
 }
 
+/** Standardises along some axes, then scales and offsets. */
 const LayerNorm = defineOp({
   name: 'LayerNorm',
-  doc: 'Standardises along some axes, then scales and offsets.',
   inputs: { x: slot.float, ...affine },
   outputs: oneOutput,
   attrs: { axis: attr.intOrInts().default(-1), epsilon: attr.float().default(1e-5).atLeast(0) },

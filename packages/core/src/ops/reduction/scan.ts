@@ -23,10 +23,10 @@ const scan = {
   },
 };
 
+/** The running sums along an axis. */
 export const Cumsum = defineOp({
   ...scan,
   name: 'Cumsum',
-  doc: 'The running sums along an axis.',
   complex: perPlane('x'),
   gradient: { x: (dy, _, { axis, exclusive, reverse }): Tensor => cumsum(dy, axis, exclusive, !reverse) },
 });
@@ -42,10 +42,10 @@ export const cumsum = publicOp(
     Cumsum.call({ x: toTensor(x, 'x') }, { axis, exclusive, reverse }) as T,
 );
 
+/** The running products along an axis. */
 export const Cumprod = defineOp({
   ...scan,
   name: 'Cumprod',
-  doc: 'The running products along an axis.',
   complex: ({ x }, { axis, exclusive, reverse }): Tensor =>
     complexCumprod(x, resolveAxis(axis, x.rank), exclusive, reverse),
   gradient: {

@@ -14,9 +14,9 @@ function havingAxis(logits: TensorSpec, axis: number): TensorSpec {
   return logits;
 }
 
+/** Probabilities in proportion to the exponentials along an axis. */
 export const Softmax = defineOp({
   name: 'Softmax',
-  doc: 'Probabilities in proportion to the exponentials along an axis.',
   inputs: { logits: slot.float },
   outputs: oneOutput,
   attrs: { dim: attr.int().default(-1) },
@@ -34,9 +34,9 @@ export const softmax = publicOp(
     Softmax.call({ logits: toTensor(logits, 'logits', 'float32') }, { dim }) as T,
 );
 
+/** The logarithm of Softmax. */
 export const LogSoftmax = defineOp({
   name: 'LogSoftmax',
-  doc: 'The logarithm of Softmax.',
   inputs: { logits: slot.float },
   outputs: oneOutput,
   attrs: { axis: attr.int().default(-1) },

@@ -9,15 +9,17 @@ import { complex, imag, real } from '../complex';
 import { run } from '../lowering';
 import { stack, unstack } from '../movement';
 
+/** Fourier transforms of complex numbers, whose real parts are `x[0]` and imaginary parts `x[1]`. */
 export const PlanarFFT = defineOp({
   name: 'PlanarFFT',
-  doc: 'Fourier transforms of complex numbers, whose real parts are `x[0]` and imaginary parts `x[1]`.',
   inputs: { x: slot.float },
   outputs: oneOutput,
   attrs: {
     axis: attr.int().atLeast(1),
-    inverse: attr.bool('Whether the exponent is positive.'),
-    scale: attr.float('A factor of the result.'),
+    /** Whether the exponent is positive. */
+    inverse: attr.bool(),
+    /** A factor of the result. */
+    scale: attr.float(),
   },
   infer({ x }, { axis }) {
     if (x.shape[0] !== 2 || axis >= x.shape.length)
@@ -52,7 +54,6 @@ for (const name of ['FFT', 'IFFT', 'FFT2D', 'IFFT2D']) {
   const inverse = name.startsWith('I');
   defineOp({
     name,
-    doc: 'A discrete Fourier transform.',
     inputs: { input: taking('complex64') },
     outputs: oneOutput,
     infer({ input }) {
