@@ -9,6 +9,7 @@ import { onnxJob } from '../src/bench/engines/onnx';
 import { registerTfjsGradients } from '../src/bench/engines/tfjs-gradients';
 import { trainingJob } from '../src/bench/engines/training';
 import { difference } from '../src/bench/host-tensor';
+import { demandOf } from '../src/bench/workloads/demand';
 import * as models from '../src/bench/workloads/models';
 import * as ops from '../src/bench/workloads/ops';
 import { smallConvNet } from '../src/bench/workloads/training';
@@ -23,8 +24,8 @@ jest.mock('onnxruntime-node', () => {
 
 const workloads = {
   matMul: ops.matMul(5, 7, 3),
-  convolution: ops.convolution(8, 3, 5, { stride: 2, activation: 'relu' }),
-  depthwise: ops.convolution(7, 4, 'depthwise', { activation: 'relu6', gain: 3 }),
+  convolution: ops.convolution(1, 8, 3, 5, { stride: 2, activation: 'relu' }),
+  depthwise: ops.convolution(1, 7, 4, 'depthwise', { activation: 'relu6', gain: 3 }),
   elementwiseChain: ops.elementwiseChain(3, 5),
   softmax: ops.softmax([3, 5]),
   transpose: ops.transpose([2, 3, 4, 5], [0, 3, 1, 2]),
@@ -69,4 +70,23 @@ test("a compiled training step gives TensorFlow.js's loss, each time that it sta
   const expected = await theirs.result();
   for (let i = 0; i < 2; i++) expect(difference(await compiled.result(), expected)).toBeUndefined();
   for (const job of [theirs, compiled]) await job.dispose();
+});
+
+test('the demand of a workload is counted from its shapes', () => {
+  expect(demandOf(workloads.matMul)).toEqual({
+    multiplyAdds: 105,
+    elements: 0,
+    bytesRead: 4 * 56,
+    bytesWritten: 4 * 15,
+  });
+  expect(demandOf(workloads.depthwise).multiplyAdds).toBe(7 * 7 * 4 * 9);
+  expect(demandOf(workloads.sum)).toEqual({
+    multiplyAdds: 0,
+    elements: 60,
+    bytesRead: 240,
+    bytesWritten: 60,
+  });
+  // Sandler et al. give 300 million.
+  const { multiplyAdds } = demandOf(models.mobileNetV2({ resolution: 224, width: 1, classes: 1000 }));
+  expect(Math.floor(multiplyAdds / 1e6)).toBe(300);
 });

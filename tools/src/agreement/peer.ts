@@ -4,20 +4,13 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import '@tensorflow/tfjs-backend-cpu';
-import { type GraphModel, loadGraphModel } from '@tensorflow/tfjs-converter';
+import type { GraphModel } from '@tensorflow/tfjs-converter';
 import * as tfjs from '@tensorflow/tfjs-core';
 import { messageOf } from '../command';
+import { loadTfjsModel } from '../tfjs-model';
 import type { PlainTensor, PlainTensors } from './inputs';
 
 export type Answer = { outputs: PlainTensors } | { failure: string };
-
-function artifactsOf(file: string): Promise<tfjs.io.ModelArtifacts> {
-  return tfjs.io.getModelArtifactsForJSON(JSON.parse(readFileSync(file, 'utf8')), async (manifest) => {
-    const shards = manifest.flatMap(({ paths }) => paths);
-    const bytes = Buffer.concat(shards.map((shard) => readFileSync(path.join(path.dirname(file), shard))));
-    return [manifest.flatMap(({ weights }) => weights), new Uint8Array(bytes).buffer];
-  });
-}
 
 /** Its plain way refuses models with branches or loops, and the other warns about those without. */
 async function execute(
@@ -33,7 +26,7 @@ async function execute(
 }
 
 async function compute(file: string, inputs: PlainTensors, names: string[]): Promise<PlainTensors> {
-  const model = await loadGraphModel({ load: () => artifactsOf(file) });
+  const model = await loadTfjsModel(file);
   const feeds = Object.fromEntries(
     Object.entries(inputs).map(([name, { values, shape, dtype }]) => [
       name,

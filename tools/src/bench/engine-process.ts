@@ -41,13 +41,17 @@ export class EngineProcess implements Contestant {
     return this.call('start', this.engine, this.threads);
   }
 
-  async prepare(workload: string): Promise<HostTensor> {
+  async prepare(workload: string): Promise<HostTensor | undefined> {
     if (!this.child) await this.start();
     return this.call('prepare', workload);
   }
 
   round(): Promise<number> {
     return this.call('round');
+  }
+
+  peakBytes(): Promise<number | undefined> {
+    return this.call('peakBytes');
   }
 
   release(): Promise<void> {

@@ -2,15 +2,17 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { runCommand } from '../command';
 import { moveToSoftwareIfNeeded } from '../software-gpus';
+import { drawChart } from './chart';
 import { SERVE, serveEngine } from './engine-process';
 import { engines, loadIsotensor } from './engines/table';
 import { measureGpuSpeed } from './gpu/speed';
+import { measureGrowth } from './growth';
 import { measureMemory } from './memory';
 import { HELP, type Options, parseOptions } from './options';
 import { faults, formatReport, type Report, reportsAsJson, rowsOf } from './report';
 import { measureSpeed } from './speed';
 import { Stopwatch } from './stopwatch';
-import { trainings, workloads } from './workloads/catalogue';
+import { tenfold, trainedModels, trainings, workloads } from './workloads/catalogue';
 
 const script = fileURLToPath(import.meta.url);
 
@@ -32,13 +34,16 @@ async function checkSpeed(options: Options): Promise<void> {
     reports[backend] = report;
     console.log(`\n## ${backend}\n\n${formatReport(report)}`);
     if (options.json) writeFileSync(options.json, reportsAsJson(reports));
+    if (options.chart && backend === 'cpu') writeFileSync(options.chart, drawChart(report, options.peers));
     if (faults(rowsOf(report)).length > 0) process.exitCode = 1;
   }
 }
 
 await runCommand(async (args) => {
-  if (args[0] === SERVE) return serveEngine(new Stopwatch(engines, { ...workloads, ...trainings }));
+  if (args[0] === SERVE)
+    return serveEngine(new Stopwatch(engines, { ...workloads, ...tenfold, ...trainings, ...trainedModels }));
   const options = parseOptions(args);
   if (options.help) return console.log(HELP);
+  if (options.tenfold) return console.log(await measureGrowth(options, script));
   return options.memory ? checkMemory(options, args) : checkSpeed(options);
 });

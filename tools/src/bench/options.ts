@@ -3,13 +3,13 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { GPU_BACKENDS } from '../software-gpus';
 import { COMPILED, engines, OURS } from './engines/table';
-import { trainings, workloads } from './workloads/catalogue';
+import { trainedModels, trainings, workloads } from './workloads/catalogue';
 
 const BACKENDS = ['cpu', ...GPU_BACKENDS];
 /** Those that have a peer to race. */
 const RACED = ['cpu', 'webgpu', 'webgl'];
 const PEERS = Object.keys(engines).filter((name) => ![OURS, COMPILED, ...BACKENDS].includes(name));
-const WORKLOADS = Object.keys({ ...workloads, ...trainings });
+const WORKLOADS = Object.keys({ ...workloads, ...trainings, ...trainedModels });
 const DEFAULT_ROUNDS = 7;
 
 export const HELP = `Usage: npm run bench -- [OPTION…]
@@ -25,6 +25,8 @@ The exit code is 1 if a result differs between engines, or a workload fails.
                       none also leaves TensorFlow.js out in Chromium
   --rounds N          timed rounds per workload (default ${DEFAULT_ROUNDS}, and fewer on a software GPU)
   --scaling           also give our speed on two threads over that on one
+  --chart FILE        also draw the CPU's ratios, as SVG
+  --tenfold           instead, tell how our time and memory grow at ten times the size
   --json FILE         also write the report, with every round's time, to FILE
   --memory            instead, check that many runs of a small model leave our memory flat, on
                       ${BACKENDS.join(', ')} in Node
@@ -42,6 +44,8 @@ export interface Options {
   roundsAreGiven: boolean;
   scaling: boolean;
   json?: string;
+  chart?: string;
+  tenfold: boolean;
   memory: boolean;
   help: boolean;
 }
@@ -87,6 +91,8 @@ export function parseOptions(args: string[]): Options {
       rounds: { type: 'string' },
       scaling: { type: 'boolean', default: false },
       json: { type: 'string' },
+      chart: { type: 'string' },
+      tenfold: { type: 'boolean', default: false },
       memory: { type: 'boolean', default: false },
       help: { type: 'boolean', short: 'h', default: false },
     },
@@ -94,8 +100,10 @@ export function parseOptions(args: string[]): Options {
   const { backends, threads, only, peers, rounds, ...rest } = values;
   const known = rest.memory ? BACKENDS : RACED;
   const isForCpu = threads !== undefined || peers !== undefined || rest.scaling;
-  if (rest.json && !existsSync(path.dirname(rest.json))) {
-    throw new Error(`--json: the folder of ${rest.json} does not exist.`);
+  for (const flag of ['json', 'chart'] as const) {
+    const file = rest[flag];
+    if (file && !existsSync(path.dirname(file)))
+      throw new Error(`--${flag}: the folder of ${file} does not exist.`);
   }
   return {
     ...rest,

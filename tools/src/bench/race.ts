@@ -5,8 +5,8 @@ import { median } from './statistics';
 /** One engine on some number of threads. */
 export interface Contestant {
   label: string;
-  /** Sets a workload up, and gives its result. */
-  prepare(workload: string): Promise<HostTensor>;
+  /** Sets a workload up, and gives its result, if that can be compared. */
+  prepare(workload: string): Promise<HostTensor | undefined>;
   /** Gives the milliseconds per run of one batch. */
   round(): Promise<number>;
   release(): Promise<void>;
@@ -37,12 +37,12 @@ export async function race(
     }
   };
 
-  const runners: { contestant: Contestant; result: HostTensor; rounds: number[] }[] = [];
+  const runners: { contestant: Contestant; result?: HostTensor; rounds: number[] }[] = [];
   for (const contestant of contestants) {
     await attempt(contestant, async () => {
       const result = await contestant.prepare(workload);
-      const first = runners.at(0);
-      const fault = first && difference(result, first.result);
+      const first = runners.find((runner) => runner.result);
+      const fault = result && first?.result && difference(result, first.result);
       if (!fault) return runners.push({ contestant, result, rounds: [] });
       outcomes[contestant.label] = { status: 'mismatch', reason: `${fault} on ${first.contestant.label}` };
     });

@@ -6,6 +6,8 @@ export interface Comparison {
   title: string;
   subject: string;
   baseline: string;
+  /** The baseline is a peak of the machine, so the ratio is a share of it, and has no mean. */
+  isShare?: boolean;
 }
 
 export interface Row {
@@ -24,8 +26,8 @@ export interface Report {
   labels: string[];
   comparisons: Comparison[];
   rows: Row[];
-  /** From a cold start. */
-  firstResult?: Row;
+  /** Work of other kinds, which the means leave out. */
+  apart?: Row[];
   notes: string[];
 }
 
@@ -36,7 +38,7 @@ export interface Summary {
   count: number;
 }
 
-function ratio({ outcomes }: Row, { subject, baseline }: Comparison): number | undefined {
+export function ratio({ outcomes }: Row, { subject, baseline }: Comparison): number | undefined {
   const [ours, theirs] = [outcomes[subject], outcomes[baseline]];
   if (ours?.status !== 'timed' || theirs?.status !== 'timed') return undefined;
   return theirs.milliseconds / ours.milliseconds;
@@ -44,12 +46,12 @@ function ratio({ outcomes }: Row, { subject, baseline }: Comparison): number | u
 
 export function summarise(rows: Row[], comparison: Comparison): Summary | undefined {
   const ratios = rows.flatMap((row) => ratio(row, comparison) ?? []);
-  if (ratios.length === 0) return undefined;
+  if (ratios.length === 0 || comparison.isShare) return undefined;
   return { geometricMean: geometricMean(ratios), lowest: Math.min(...ratios), count: ratios.length };
 }
 
-export function rowsOf({ rows, firstResult }: Report): Row[] {
-  return firstResult ? [...rows, firstResult] : rows;
+export function rowsOf({ rows, apart = [] }: Report): Row[] {
+  return [...rows, ...apart];
 }
 
 /** A line for each failure and mismatch. */
@@ -79,12 +81,13 @@ export function markdownTable(header: string[], body: string[][]): string {
 
 export function formatReport(report: Report): string {
   const { labels, comparisons, rows } = report;
-  const formatRatio = (value?: number): string => value?.toFixed(2) ?? '-';
+  const formatRatio = (value?: number, isShare = false): string =>
+    value === undefined ? '-' : isShare ? `${Math.round(100 * value)}%` : value.toFixed(2);
   const counted = Object.keys(rows[0]?.counts ?? {});
   const cellsOf = (row: Row): string[] => [
     row.workload,
     ...labels.map((label) => (label in row.outcomes ? formatOutcome(row.outcomes[label]) : '-')),
-    ...comparisons.map((comparison) => formatRatio(ratio(row, comparison))),
+    ...comparisons.map((comparison) => formatRatio(ratio(row, comparison), comparison.isShare)),
     ...counted.map((name) => row.counts?.[name].map((count) => count ?? '-').join(' : ') ?? ''),
   ];
   const body = rows.map(cellsOf);
@@ -101,10 +104,10 @@ export function formatReport(report: Report): string {
     addFooter('geometric mean', (summary) => formatRatio(summary?.geometricMean));
     addFooter('lowest', (summary) => formatRatio(summary?.lowest));
   }
-  if (summaries.some((summary) => summary?.count !== rows.length)) {
-    addFooter('workloads counted', (summary) => `${summary?.count ?? 0} of ${rows.length}`);
+  if (summaries.some((summary) => summary && summary.count !== rows.length)) {
+    addFooter('workloads counted', (summary) => (summary ? `${summary.count} of ${rows.length}` : '-'));
   }
-  if (report.firstResult) body.push(cellsOf(report.firstResult));
+  body.push(...(report.apart ?? []).map(cellsOf));
 
   const threads = report.threads === undefined ? '' : `Threads: ${report.threads}. `;
   const notes = [

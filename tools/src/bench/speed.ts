@@ -5,13 +5,20 @@ import type { Options } from './options';
 import { race } from './race';
 import { formatOutcome, type Comparison, type Report, type Row } from './report';
 import { describeMachine, versionsOf } from './setting';
-import { trainings } from './workloads/catalogue';
+import { trainings, workloads } from './workloads/catalogue';
+import { demandOf } from './workloads/demand';
 
 /** One sentence for each caveat, naming all the engines that share it. */
 function caveatsOf(names: string[]): string[] {
   return [...new Set(names.flatMap((name) => engines[name].caveat ?? []))].map(
     (caveat) => `${names.filter((name) => engines[name].caveat === caveat).join(', ')}: ${caveat}.`,
   );
+}
+
+function takes(engine: string, workload: string): boolean {
+  const { runs = ['workloads'], probes } = engines[engine];
+  const kind = workload in workloads ? 'workloads' : workload in trainings ? 'trainings' : 'trainedModels';
+  return runs.includes(kind) && (probes?.(demandOf(workloads[workload])) ?? true);
 }
 
 /** Races the chosen engines on the chosen workloads. `script` is the file that serves an engine. */
@@ -41,9 +48,7 @@ export async function measureSpeed(options: Options, script: string): Promise<Re
       }
     }
     for (const workload of options.workloads) {
-      const runners = contestants.filter(({ engine }) =>
-        workload in trainings ? engines[engine].trains : engines[engine].trains !== 'only',
-      );
+      const runners = contestants.filter(({ engine }) => takes(engine, workload));
       const outcomes = await race(workload, runners, rounds);
       rows.push({ workload, outcomes });
       const times = runners.map(({ label }) => `${label} ${formatOutcome(outcomes[label])}`);
@@ -53,21 +58,27 @@ export async function measureSpeed(options: Options, script: string): Promise<Re
     for (const contestant of contestants) contestant.stop();
   }
 
-  const comparisons: Comparison[] = [OURS, ...peers].map((peer) => ({
-    title: `vs ${peer === OURS ? 'eager' : peer}`,
-    subject: COMPILED,
-    baseline: peer,
-  }));
+  const comparisons: Comparison[] = [OURS, ...peers].map((peer) => {
+    const isShare = engines[peer].probes !== undefined;
+    return {
+      title: `${isShare ? 'of' : 'vs'} ${peer === OURS ? 'eager' : peer}`,
+      subject: COMPILED,
+      baseline: peer,
+      isShare,
+    };
+  });
   if (scaling) comparisons.push({ title: '2 threads vs 1', subject: ourLabel(2), baseline: ourLabel(1) });
-  if (peers.length === 0) notes.push('No peer ran, so our results were checked against no other engine.');
+  if (peers.every((peer) => engines[peer].probes))
+    notes.push('No peer ran, so our results were checked against no other engine.');
   return {
     machine: describeMachine(),
     versions: versionsOf([OURS, ...peers].map((name) => engines[name].packageName)),
     threads,
     rounds,
-    labels: contestants.map(({ label }) => label),
+    labels: contestants.filter(({ engine }) => !engines[engine].probes).map(({ label }) => label),
     comparisons,
-    rows,
+    rows: rows.filter(({ workload }) => workload in workloads),
+    apart: rows.filter(({ workload }) => !(workload in workloads)),
     notes: [`${OURS} runs op by op. The ratios are those of ${COMPILED}.`, ...caveatsOf(peers), ...notes],
   };
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine, Job } from './engines/engine';
 import { difference, type HostTensor } from './host-tensor';
 import type { Workload } from './workloads/builder';
+import { TrainedModel } from './workloads/trained';
 import type { Training } from './workloads/training';
 
 /** V8 optimises wasm and JavaScript on another thread, so warm-up comes in stages with a rest after each. */
@@ -11,7 +12,7 @@ const ROUND_MS = 60;
 const REST_MS = 5;
 const MAX_RESTS = 400;
 
-async function millisecondsPerRun(job: Job, runs: number): Promise<number> {
+async function millisecondsPerRun(job: Job<unknown>, runs: number): Promise<number> {
   const start = performance.now();
   await job.repeat(runs);
   return (performance.now() - start) / runs;
@@ -30,12 +31,12 @@ async function untilIdle(): Promise<void> {
 /** Times one workload after another on one engine. It lives in that engine's process. */
 export class Stopwatch {
   private engine!: Engine;
-  private job!: Job;
+  private job!: Job<HostTensor | undefined>;
   private runsPerRound = 1;
 
   constructor(
     private readonly engines: Record<string, { start(threads: number): Promise<Engine> }>,
-    private readonly workloads: Record<string, Workload | Training>,
+    private readonly workloads: Record<string, Workload | Training | TrainedModel>,
   ) {}
 
   /** Gives the number of threads that the engine really uses. */
@@ -45,10 +46,15 @@ export class Stopwatch {
   }
 
   /** Sets a workload up, warms it, and gives the result of a warm run. */
-  async prepare(workload: string): Promise<HostTensor> {
+  async prepare(workload: string): Promise<HostTensor | undefined> {
     const work = this.workloads[workload];
-    const job = typeof work === 'function' ? await this.engine.prepare(work) : this.engine.train?.(work);
-    if (!job) throw new Error('this engine cannot train');
+    const { engine } = this;
+    const job = await (typeof work === 'function'
+      ? engine.prepare(work)
+      : work instanceof TrainedModel
+        ? engine.load?.(work)
+        : engine.train?.(work));
+    if (!job) throw new Error('this engine cannot run such work');
     this.job = job;
     const cold = await this.job.result();
     let fastest = Infinity;
@@ -62,7 +68,7 @@ export class Stopwatch {
     }
     this.runsPerRound = Math.ceil(ROUND_MS / fastest);
     const warm = await this.job.result();
-    const fault = difference(warm, cold);
+    const fault = warm && cold && difference(warm, cold);
     if (fault) throw new Error(`a warm run does not repeat the first, or is not finite: ${fault}`);
     await untilIdle();
     return warm;
@@ -75,6 +81,10 @@ export class Stopwatch {
     const milliseconds = await millisecondsPerRun(this.job, this.runsPerRound);
     await untilIdle();
     return milliseconds;
+  }
+
+  async peakBytes(): Promise<number | undefined> {
+    return this.job.peakBytes?.();
   }
 
   async release(): Promise<void> {

@@ -80,6 +80,7 @@ export function eagerJob(
       await output.data();
       output.dispose();
     },
+    peakBytes: async () => (await tf.profile(() => tidy(discard))).peakBytes,
     dispose() {
       compiled?.dispose();
       tf.dispose(owned);

@@ -1,3 +1,4 @@
+import { type Demand, demandOf } from '../workloads/demand';
 import { type Compile, eagerJob, type Tf } from './eager';
 import type { Engine } from './engine';
 import { onnxJob } from './onnx';
@@ -7,14 +8,17 @@ interface EngineEntry {
   packageName: string;
   /** What a reader must know to judge its times. */
   caveat?: string;
-  /** Whether it runs the training steps, and whether it runs nothing else. */
-  trains?: 'also' | 'only';
+  /** The kinds of work that it takes. Plain workloads, unless it says. */
+  runs?: ('workloads' | 'trainings' | 'trainedModels')[];
+  /** Whether it only probes a peak of the machine, and for which demands that peak is a bound. */
+  probes?(demand: Demand): boolean;
   /** Imports the engine only now, so that a process holds no other. */
   start(threads: number): Promise<Engine>;
 }
 
 export const OURS = 'isotensor';
 export const COMPILED = 'compiled';
+export const MEMORY_PEAK = 'memory-peak';
 
 const BACKENDS: Record<string, () => Promise<unknown>> = {
   cpu: () => import('@isotensor/backend-cpu'),
@@ -35,6 +39,13 @@ function onCpu(tf: Tf, threads: number, compile?: Compile): Engine {
     threads,
     prepare: async (workload) => eagerJob(tf, workload, { compile }),
     train: (training) => trainingJob(tf, training, compile),
+    async load(trained) {
+      const model = await (await import('@isotensor/models')).loadModel(trained.file);
+      return (await import('./loaded')).loadedJob(tf, trained, {
+        run: async (feeds, outputs) => Object.values(await model.run(feeds as never, outputs)) as never,
+        dispose: () => model.dispose(),
+      });
+    },
   };
 }
 
@@ -50,6 +61,20 @@ function onGpu(backend: string): EngineEntry {
   };
 }
 
+function peak(job: 'multiplyAddJob' | 'memoryJob', probes: EngineEntry['probes']): EngineEntry {
+  return {
+    packageName: '@isotensor/core',
+    probes,
+    async start(threads) {
+      // The peaks are the machine's, whichever tier is raced.
+      delete process.env.ISOTENSOR_CPU;
+      await loadIsotensor(threads);
+      const jobs = await import('./peaks');
+      return { threads, prepare: async (workload) => jobs[job](demandOf(workload), threads) };
+    },
+  };
+}
+
 const ONNX_CAVEAT =
   'runs a whole optimised graph, but each of its runs is awaited and hands arrays in and out, ' +
   'which weighs on the tiny add and on workloads bound by memory';
@@ -57,12 +82,12 @@ const ONNX_CAVEAT =
 export const engines: Record<string, EngineEntry> = {
   [OURS]: {
     packageName: '@isotensor/core',
-    trains: 'also',
+    runs: ['workloads', 'trainings'],
     start: async (threads) => onCpu(await loadIsotensor(threads), threads),
   },
   [COMPILED]: {
     packageName: '@isotensor/graph',
-    trains: 'also',
+    runs: ['workloads', 'trainings', 'trainedModels'],
     start: async (threads) =>
       onCpu(await loadIsotensor(threads), threads, (await import('@isotensor/graph')).compile),
   },
@@ -71,6 +96,7 @@ export const engines: Record<string, EngineEntry> = {
   cuda: onGpu('cuda'),
   'tfjs-wasm': {
     packageName: '@tensorflow/tfjs-backend-wasm',
+    runs: ['workloads', 'trainedModels'],
     async start(threads) {
       const { default: tf } = await import('@tensorflow/tfjs-core');
       const wasm = await import('@tensorflow/tfjs-backend-wasm');
@@ -80,13 +106,20 @@ export const engines: Record<string, EngineEntry> = {
       return {
         threads: tf.env().getBool('WASM_HAS_MULTITHREAD_SUPPORT') ? wasm.getThreadsCount() : 1,
         prepare: async (workload) => eagerJob(tf, workload),
+        async load(trained) {
+          const model = await (await import('../../tfjs-model')).loadTfjsModel(trained.file);
+          return (await import('./loaded')).loadedJob(tf, trained, {
+            run: (feeds, outputs) => [model.execute(feeds, outputs)].flat(),
+            dispose: () => model.dispose(),
+          });
+        },
       };
     },
   },
   'tfjs-cpu': {
     packageName: '@tensorflow/tfjs-backend-cpu',
     caveat: "runs only the training step, for which TensorFlow.js's wasm backend lacks a kernel",
-    trains: 'only',
+    runs: ['trainings'],
     async start() {
       const { default: tf } = await import('@tensorflow/tfjs-core');
       await import('@tensorflow/tfjs-backend-cpu');
@@ -115,4 +148,6 @@ export const engines: Record<string, EngineEntry> = {
       return { threads, prepare: (workload) => onnxJob(ort, workload, { threads }) };
     },
   },
+  'fma-peak': peak('multiplyAddJob', ({ multiplyAdds }) => multiplyAdds > 0),
+  [MEMORY_PEAK]: peak('memoryJob', () => true),
 };

@@ -82,7 +82,7 @@ export async function measureGpuSpeed(backend: string, options: Options): Promis
     ),
     rows,
     ...(isCold && {
-      firstResult: await rowOf(`first result of ${FIRST_RESULT_WORKLOAD}`, cold, coldRounds, Infinity),
+      apart: [await rowOf(`first result of ${FIRST_RESULT_WORKLOAD}`, cold, coldRounds, Infinity)],
     }),
     notes: [
       `The device is ${device.name}.${device.isSoftware ? ` ${NOTES.software}` : ''}`,

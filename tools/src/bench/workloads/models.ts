@@ -2,8 +2,9 @@ import { scalar } from '../host-tensor';
 import type { Layer, Workload } from './builder';
 import { Layers, sequence } from './layers';
 
-/** An image classifier at batch 1, with batch norm already folded into the convolutions. */
+/** An image classifier, with batch norm already folded into the convolutions. */
 export interface ClassifierSize {
+  batch?: number;
   resolution: number;
   /** Multiplies every count of channels. */
   width: number;
@@ -21,10 +22,10 @@ const MOBILENET_STAGES = [
   [6, 320, 1, 1],
 ];
 
-export function mobileNetV2({ resolution, width, classes }: ClassifierSize): Workload {
+export function mobileNetV2({ batch = 1, resolution, width, classes }: ClassifierSize): Workload {
   return (b, random) => {
     const make = new Layers(b, random);
-    const image = b.image(random.tensor([1, resolution, resolution, 3]));
+    const image = b.image(random.tensor([batch, resolution, resolution, 3]));
     const activation = 'relu6';
     let inputs = 32 * width;
     const layers = [make.convolution(3, inputs, { stride: 2, activation })];
@@ -53,10 +54,10 @@ export function mobileNetV2({ resolution, width, classes }: ClassifierSize): Wor
 }
 
 /** He et al. 2016. */
-export function resNet18({ resolution, width, classes }: ClassifierSize): Workload {
+export function resNet18({ batch = 1, resolution, width, classes }: ClassifierSize): Workload {
   return (b, random) => {
     const make = new Layers(b, random);
-    const image = b.image(random.tensor([1, resolution, resolution, 3]));
+    const image = b.image(random.tensor([batch, resolution, resolution, 3]));
     let inputs = 64 * width;
     const stem = make.convolution(3, inputs, { size: 7, stride: 2, activation: 'relu' });
     const layers = [stem];

@@ -11,13 +11,14 @@ export function matMul(m: number, k: number, n: number): Workload {
 }
 
 export function convolution(
+  batch: number,
   resolution: number,
   inputs: number,
   outputs: number | 'depthwise',
   options: ConvolutionOptions,
 ): Workload {
   return (b, random) => {
-    const image = b.image(random.tensor([1, resolution, resolution, inputs]));
+    const image = b.image(random.tensor([batch, resolution, resolution, inputs]));
     const layer = new Layers(b, random).convolution(inputs, outputs, options);
     return () => layer(image);
   };
