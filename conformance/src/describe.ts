@@ -11,7 +11,7 @@ const TIMEOUT_MS = 600_000;
 
 /**
  * Declares a Jest test for each case of the suite, named by its address.
- * @example describeConformance('my-backend', { only: 'matMul/' });
+ * @example describeConformance('cpu', { only: 'neg/values/' });
  */
 export function describeConformance(backend: string, options: ConformanceOptions = {}): void {
   const { describe, it } = globalThis as unknown as TestRunner;

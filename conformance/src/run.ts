@@ -30,9 +30,13 @@ export interface Report {
   readonly shard?: ConformanceOptions['shard'];
   /** What was allowed for, since the backend declares it in `arithmetic`. */
   readonly allowances?: readonly string[];
+  /** The backend's `deviceName`. */
+  readonly device?: string;
   /** Whether the device is a GPU that a CPU plays. */
   readonly software?: boolean;
-  /** Whether every case passed, but for the expected failures. */
+  /** How many cases were left when `signal` stopped the run. */
+  readonly notRun?: number;
+  /** Whether every case ran and passed, but for the expected failures. */
   readonly ok: boolean;
   readonly counts: Readonly<Record<'passed' | 'wrong' | 'missing' | 'expected', number>>;
   readonly cases: readonly CaseResult[];
@@ -41,6 +45,8 @@ export interface Report {
 export interface RunOptions extends ConformanceOptions {
   /** Called after each case. */
   onProgress?: (result: CaseResult, done: number, total: number) => void;
+  /** Ends the run after the case at hand. The report then has the cases so far, and is not `ok`. */
+  signal?: AbortSignal;
 }
 
 /** How often a page gets a turn to draw. */
@@ -48,7 +54,7 @@ const PAUSE_EVERY_MS = 200;
 
 /**
  * Makes a registered backend the active one and runs the suite on it, in Node or in a browser.
- * @example const { ok, cases } = await runConformance('webgpu', { only: 'conv2d/' });
+ * @example console.log((await runConformance('cpu', { only: 'neg/values/' })).ok); // true
  */
 export async function runConformance(backend: string, options: RunOptions = {}): Promise<Report> {
   const selected = selectCases(options);
@@ -59,6 +65,7 @@ export async function runConformance(backend: string, options: RunOptions = {}):
   takeReadBack();
   let lastPause = performance.now();
   for (const each of selected) {
+    if (options.signal?.aborted) break;
     const { address, op } = each;
     const start = performance.now();
     const fault = await runCase(each, options);
@@ -79,6 +86,9 @@ export async function runConformance(backend: string, options: RunOptions = {}):
     lastPause = performance.now();
   }
   const { seed = DEFAULT_SEED, runs = DEFAULT_RUNS, shard } = options;
-  const facts = { ...(shard && { shard }), allowances, software: tf.backend().isSoftware === true };
-  return { backend, seed, runs, ...facts, ok: counts.wrong + counts.missing === 0, counts, cases };
+  const { deviceName: device, isSoftware: software = false } = tf.backend();
+  const notRun = selected.length - cases.length;
+  const facts = { ...(shard && { shard }), ...(device && { device }), ...(notRun > 0 && { notRun }) };
+  const ok = counts.wrong + counts.missing + notRun === 0;
+  return { backend, seed, runs, ...facts, allowances, software, ok, counts, cases };
 }

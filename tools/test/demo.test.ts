@@ -1,10 +1,11 @@
-import path from 'node:path';
 import * as tf from '@isotensor/core';
+import '@isotensor/backend-cpu';
 import { detect } from '../src/demo/detector';
+import { DEFAULT_PHOTO, detectorFile } from '../src/demo/files';
 import { readPhoto } from '@isotensor/cli/internal';
 
 test('the best two finds on the default photo are the cup and the dining table', async () => {
-  const { detections } = await detect(readPhoto(path.join(__dirname, '../assets/coffee.png')));
+  const { detections } = await detect(detectorFile(), readPhoto(DEFAULT_PHOTO));
   const [cup, table] = detections;
   expect(cup).toMatchObject({ classId: 41, name: 'cup' });
   expect(table).toMatchObject({ classId: 60, name: 'dining table' });

@@ -22,6 +22,10 @@ function tag(name: string, text: string): string {
   return `<${name}>${escape(text)}</${name}>`;
 }
 
+function summaryHtml(report: Report): string {
+  return tag('li', summaryOf(report) + (report.device ? `. Device: ${report.device}` : ''));
+}
+
 function failureHtml({ address, status, expected, message, input }: CaseResult): string {
   const heading = `${address}: ${status}${expected ? ', as expected' : ''}`;
   return tag('pre', [heading, message, input].filter(Boolean).join('\n'));
@@ -34,7 +38,7 @@ function cellHtml({ status, text, failures }: Cell): string {
 
 /**
  * A page of ops by backends, with each failure's details. It needs no other file and runs no script.
- * @example const page = renderHtml([await runConformance('cpu'), await runConformance('webgl')]);
+ * @example const page = renderHtml([await runConformance('cpu', { only: 'neg/values/' })]);
  */
 export function renderHtml(reports: readonly Report[]): string {
   const header = ['op', ...FACTS, ...reports.map(({ backend }) => backend)].map((text) => tag('th', text));
@@ -46,10 +50,11 @@ export function renderHtml(reports: readonly Report[]): string {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Isotensor conformance</title>
 <style>${STYLE}</style>
 <h1>Isotensor conformance</h1>
-<ul>${reports.map((report) => tag('li', summaryOf(report))).join('')}</ul>
+<ul>${reports.map(summaryHtml).join('')}</ul>
 <input type="checkbox" id="failing"> <label for="failing">Only ops with failures</label>
 <table>
 <thead><tr>${header.join('')}</tr></thead>

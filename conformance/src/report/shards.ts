@@ -2,10 +2,12 @@ import type { Report } from '../run';
 
 function joined(parts: readonly Report[]): Report {
   const { shard: _, ...first } = parts[0];
+  const notRun = parts.reduce((sum, part) => sum + (part.notRun ?? 0), 0);
   const total = (status: keyof Report['counts']): number =>
     parts.reduce((sum, { counts }) => sum + counts[status], 0);
   return {
     ...first,
+    ...(notRun > 0 && { notRun }),
     ok: parts.every(({ ok }) => ok),
     counts: {
       passed: total('passed'),

@@ -69,9 +69,11 @@ export function supportRows(reports: readonly Report[]): Row[] {
     }));
 }
 
-export function summaryOf({ backend, counts, seed, shard, software, allowances = [] }: Report): string {
+export function summaryOf(report: Report): string {
+  const { backend, counts, notRun, seed, shard, software, allowances = [] } = report;
   const failed = [`${counts.wrong} wrong`, `${counts.missing} missing`];
   if (counts.expected > 0) failed.push(`${counts.expected} failed as expected`);
+  if (notRun) failed.push(`${notRun} not run`);
   const notes = [
     `seed ${seed}`,
     ...(shard ? [`shard ${shard.join('/')}`] : []),

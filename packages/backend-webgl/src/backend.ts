@@ -18,6 +18,7 @@ const CONTEXT_LOST = 'the browser took its WebGL context away';
 export class WebGlBackend extends GpuBackend<Texture> {
   /** As GLSL ES 3.0 allows. Its square root is a division by an inverse root of 2 ULP. Our division is exact. */
   readonly arithmetic = { flushesSubnormals: true, sqrtUlps: 4.5 };
+  readonly deviceName: string;
   readonly isSoftware: boolean;
   readonly gpu: Gpu;
   readonly repacked: Repacked;
@@ -39,6 +40,7 @@ export class WebGlBackend extends GpuBackend<Texture> {
     this.gpu.state.isShared = isShared;
     this.repacked = new Repacked(this.gpu.textures);
     this.gpu.textures.onPressure = () => this.repacked.clear();
+    this.deviceName = traits.renderer;
     this.isSoftware = traits.isSoftware;
     this.maxSize = 4 * this.gpu.textures.maxTexels;
     // The app may have the context restored before we look, but what we made in it is gone.

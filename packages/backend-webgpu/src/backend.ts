@@ -22,6 +22,7 @@ const SMALL_BYTES = 1 << 12;
 
 export class WebGpuBackend extends WorkgroupBackend<Block> {
   readonly traits: Traits;
+  readonly deviceName?: string;
   readonly isSoftware: boolean;
   /** As the WGSL specification has it. A square root is the reciprocal of an inverse one of 2 ULP. */
   readonly arithmetic: Arithmetic = { flushesSubnormals: true, divisionUlps: 2.5, sqrtUlps: 4.5 };
@@ -38,7 +39,8 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
 
   constructor(protected readonly connection: Connection) {
     super();
-    const { isSoftware, maxBytes, maxBuffers } = connection.info;
+    const { name, isSoftware, maxBytes, maxBuffers } = connection.info;
+    this.deviceName = name;
     this.isSoftware = isSoftware;
     this.maxSize = maxBytes / 4;
     // WGSL does not say which threads make up a subgroup, so there are no shuffles.

@@ -1,4 +1,4 @@
-// Serves one page, its script and some folders, on loopback.
+// Serves a page on loopback: one that is made of a script and some folders, or a folder that is a whole site.
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -14,6 +14,9 @@ const ISOLATION = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.css': 'text/css',
+  '.txt': 'text/plain; charset=utf-8',
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',
   '.json': 'application/json',
@@ -29,33 +32,50 @@ export interface Site {
   readonly folders: Readonly<Record<string, string>>;
 }
 
-async function contentOf(
-  { script, folders }: Site,
-  url: string,
-): Promise<[type: string, body: string | Buffer]> {
-  const wanted = decodeURIComponent(new URL(url, 'http://localhost').pathname);
-  if (wanted === '/') return ['text/html', PAGE];
-  if (wanted === SCRIPT_PATH) return [TYPES['.js'], script];
-  const [, name, ...rest] = wanted.split('/');
-  const folder = path.resolve(folders[name]);
-  const file = path.join(folder, ...rest);
-  if (!file.startsWith(folder + path.sep)) throw new Error(`${wanted} is outside of its folder.`);
+type Content = [type: string, body: string | Buffer];
+
+export interface Server {
+  readonly url: string;
+  close(): void;
+}
+
+async function fileOf(folder: string, parts: string[]): Promise<Content> {
+  const file = path.join(path.resolve(folder), ...parts);
+  if (!file.startsWith(path.resolve(folder) + path.sep)) throw new Error(`${file} is outside of its folder.`);
   return [TYPES[path.extname(file)] ?? 'application/octet-stream', await readFile(file)];
 }
 
-export async function serve(site: Site): Promise<{ url: string; close(): void }> {
-  const server = createServer((request, response) => {
-    contentOf(site, request.url ?? '/').then(
-      ([type, body]) => {
-        const headers = { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) };
-        response.writeHead(200, { ...headers, ...(site.isolated && ISOLATION) }).end(body);
-      },
-      () => response.writeHead(404).end(),
-    );
+async function listen(
+  contentOf: (wanted: string) => Promise<Content>,
+  isolated: boolean,
+  port = 0,
+): Promise<Server> {
+  const server = createServer(async ({ url = '/' }, response) => {
+    try {
+      const [type, body] = await contentOf(decodeURIComponent(new URL(url, 'http://localhost').pathname));
+      const headers = { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) };
+      response.writeHead(200, { ...headers, ...(isolated && ISOLATION) }).end(body);
+    } catch {
+      response.writeHead(404).end();
+    }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
     close: () => server.close().closeAllConnections(),
   };
+}
+
+export function serve({ script, isolated, folders }: Site): Promise<Server> {
+  return listen(async (wanted) => {
+    if (wanted === '/') return [TYPES['.html'], PAGE];
+    if (wanted === SCRIPT_PATH) return [TYPES['.js'], script];
+    const [, name, ...rest] = wanted.split('/');
+    return fileOf(folders[name], rest);
+  }, isolated);
+}
+
+/** Serves a folder as a static host would. Without a port, it takes any that is free. */
+export function serveFolder(folder: string, { isolated = false, port = 0 } = {}): Promise<Server> {
+  return listen((wanted) => fileOf(folder, [wanted.replace(/\/$/, '/index.html')]), isolated, port);
 }

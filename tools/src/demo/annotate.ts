@@ -1,19 +1,10 @@
 import type { Detection } from './detector';
 import { FONT_HEIGHT, typeset } from './font';
+import { caption, coloursOf } from './labels';
 import { drawStrokes, fillBox, outlineBox, type Colour } from './paint';
 import type { Picture } from '@isotensor/cli/internal';
 import { sharedArea, type Box } from './box';
 
-/** All light enough for dark text. */
-const PALETTE: Colour[] = [
-  [94, 234, 212],
-  [253, 224, 71],
-  [147, 197, 253],
-  [249, 168, 212],
-  [190, 242, 100],
-  [196, 181, 253],
-  [253, 186, 116],
-];
 const INK: Colour = [17, 24, 39];
 
 // Lengths in the font's units. One unit is this share of the photo's mean side, and at least a pixel.
@@ -22,10 +13,6 @@ const LINE = 2;
 const RADIUS = 4;
 const PEN = 1.3;
 const PADDING = { side: 6, top: 4.5, bottom: 2.5 };
-
-export function caption({ name, score }: Detection): string {
-  return `${name} ${Math.round(100 * score)}%`;
-}
 
 /** In the corner of the box where it covers least of the other labels: the top left, if that is free. */
 function placeLabel(picture: Picture, box: Box, width: number, height: number, taken: Box[]): Box {
@@ -40,12 +27,11 @@ function placeLabel(picture: Picture, box: Box, width: number, height: number, t
   return corners.reduce((best, corner) => (covered(corner) < covered(best) ? corner : best));
 }
 
-/** A copy of the photo with a labelled box around each detection. Each class has one colour. */
+/** A copy of the photo with a labelled box around each detection. */
 export function annotate(photo: Picture, detections: Detection[]): Picture {
   const picture = { ...photo, data: Uint8Array.from(photo.data) };
   const unit = Math.max(1, Math.sqrt(photo.width * photo.height) * UNIT);
-  const classes = [...new Set(detections.map(({ classId }) => classId))];
-  const colourOf = ({ classId }: Detection): Colour => PALETTE[classes.indexOf(classId) % PALETTE.length];
+  const colourOf = coloursOf(detections);
 
   for (const detection of detections.toReversed()) {
     outlineBox(picture, detection.box, RADIUS * unit, LINE * unit, colourOf(detection));

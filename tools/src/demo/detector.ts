@@ -1,7 +1,7 @@
+// Finds objects in a photo, on the active backend. The playground runs this in browsers.
 import * as tf from '@isotensor/core';
-import '@isotensor/backend-cpu';
 import { loadModel } from '@isotensor/models';
-import { installedFile } from '../installed';
+import { median } from '../bench/statistics';
 import { COCO_CLASSES } from './coco-classes';
 import type { Picture } from '@isotensor/cli/internal';
 import { area, sharedArea, type Box } from './box';
@@ -12,6 +12,8 @@ const INPUT_SIZE = 512;
 const MIN_SCORE = 0.3;
 /** Two boxes of one class show the same object when they share more than this part of their union. */
 const MAX_OVERLAP = 0.5;
+/** The runs after the first go on until there are so many, or they have taken so long. */
+const STEADY = { runs: 9, milliseconds: 1000 };
 
 export interface Detection {
   classId: number;
@@ -24,8 +26,13 @@ export interface Detection {
 export interface Findings {
   /** The best comes first. */
   detections: Detection[];
-  milliseconds: { load: number; firstRun: number; warmRun: number };
+  /** The scores of all the model's candidates, the weak ones too. */
+  scores: number[];
+  /** `steadyRun` is the median of the runs after the first. */
+  milliseconds: { load: number; firstRun: number; steadyRun: number };
 }
+
+export type Stage = keyof Findings['milliseconds'];
 
 /** RGB from 0 to 255, stretched to the model's square. */
 function toInput({ width, height, data }: Picture): tf.Tensor {
@@ -76,9 +83,13 @@ async function timed<T>(action: () => Promise<T>): Promise<[T, number]> {
   return [await action(), performance.now() - start];
 }
 
-/** Runs CenterNet on a photo. It runs twice, since the first run also compiles the kernels. */
-export async function detect(photo: Picture): Promise<Findings> {
-  const modelFile = installedFile('@vladmandic/human', 'models/centernet.json');
+/** Loads CenterNet from a path or a URL, and runs it several times, since the first run also compiles it. */
+export async function detect(
+  modelFile: string,
+  photo: Picture,
+  onStage: (stage: Stage) => void = () => {},
+): Promise<Findings> {
+  onStage('load');
   const [model, load] = await timed(() => loadModel(modelFile));
   const input = toInput(photo);
   const run = async (): Promise<number[][]> => {
@@ -88,9 +99,19 @@ export async function detect(photo: Picture): Promise<Findings> {
     return rows;
   };
   try {
+    onStage('firstRun');
     const [, firstRun] = await timed(run);
-    const [rows, warmRun] = await timed(run);
-    return { detections: toDetections(rows, photo), milliseconds: { load, firstRun, warmRun } };
+    onStage('steadyRun');
+    const steady: [rows: number[][], time: number][] = [];
+    const end = performance.now() + STEADY.milliseconds;
+    do steady.push(await timed(run));
+    while (steady.length < STEADY.runs && performance.now() < end);
+    const [rows] = steady[steady.length - 1];
+    return {
+      detections: toDetections(rows, photo),
+      scores: rows.map(([, , , , score]) => score),
+      milliseconds: { load, firstRun, steadyRun: median(steady.map(([, time]) => time)) },
+    };
   } finally {
     input.dispose();
     model.dispose();

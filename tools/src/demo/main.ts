@@ -1,14 +1,14 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import '@isotensor/backend-cpu';
 import { readPhoto } from '@isotensor/cli/internal';
 import { runCommand } from '../command';
-import { annotate, caption } from './annotate';
+import { annotate } from './annotate';
 import { detect, type Findings } from './detector';
+import { DEFAULT_PHOTO, detectorFile } from './files';
+import { caption } from './labels';
 import { writePng } from './write-png';
 
-/** Relative to the bundle, which lies in tools/dist. */
-const DEFAULT_PHOTO = fileURLToPath(new URL('../assets/coffee.png', import.meta.url));
 const OUTPUT = 'detections.png';
 
 const HELP = `Usage: npm start [-- PHOTO]
@@ -16,7 +16,7 @@ const HELP = `Usage: npm start [-- PHOTO]
 Finds objects in a JPEG or PNG photo with the CenterNet detector, and writes ${OUTPUT}
 into the current folder. Without a photo, it takes one of a cup of coffee.`;
 
-function formatFindings({ detections, milliseconds: { load, firstRun, warmRun } }: Findings): string {
+function formatFindings({ detections, milliseconds: { load, firstRun, steadyRun } }: Findings): string {
   const width = Math.max(...detections.map((detection) => caption(detection).length));
   const lines = detections.map((detection) => {
     const { left, top, right, bottom } = detection.box;
@@ -26,7 +26,7 @@ function formatFindings({ detections, milliseconds: { load, firstRun, warmRun } 
   return [
     lines.length > 0 ? 'CenterNet found:' : 'CenterNet found none of the 80 kinds of object that it knows.',
     ...lines,
-    `Load ${ms(load)}, first run ${ms(firstRun)}, warm run ${ms(warmRun)}, on the CPU.`,
+    `Load ${ms(load)}, first run ${ms(firstRun)}, steady run ${ms(steadyRun)}, on the CPU.`,
   ].join('\n');
 }
 
@@ -43,7 +43,7 @@ await runCommand(async (args) => {
   if (path.resolve(file) === output) throw new Error(`The result would overwrite ${file}. Rename it first.`);
 
   console.log(`Looking at ${file} (${photo.width}×${photo.height})…`);
-  const findings = await detect(photo);
+  const findings = await detect(detectorFile(), photo);
   console.log(formatFindings(findings));
   writePng(output, annotate(photo, findings.detections));
   console.log(`Wrote ${output}`);

@@ -4,6 +4,7 @@ export type GL = WebGL2RenderingContext;
 export interface Traits {
   /** Whether it is headless-gl's, which has only a part of WebGL 2. */
   readonly isHeadless: boolean;
+  readonly renderer: string;
   readonly isSoftware: boolean;
   /** The longest side of a texture that can be drawn to: a power of two. */
   readonly maxSide: number;
@@ -33,6 +34,7 @@ export function traitsOf(gl: GL): Traits {
   const side = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), ...gl.getParameter(gl.MAX_VIEWPORT_DIMS));
   return {
     isHeadless,
+    renderer,
     isSoftware: SOFTWARE.test(renderer),
     maxSide: 2 ** Math.floor(Math.log2(side)),
     maxBuffers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),

@@ -34,6 +34,8 @@ export interface Commands {
 }
 
 export interface DeviceInfo {
+  /** A browser may keep it to itself. */
+  readonly name?: string;
   readonly isSoftware: boolean;
   readonly maxBytes: number;
   readonly maxBuffers: number;

@@ -20,10 +20,11 @@ export async function openDevice(
 }
 
 export function describeDevice({ limits, adapterInfo }: GPUDevice): DeviceInfo {
-  const { isFallbackAdapter, architecture, device, description } = adapterInfo ?? {};
+  const { isFallbackAdapter, vendor, architecture, device, description } = adapterInfo ?? {};
   const software = /swiftshader|llvmpipe|lavapipe|\bwarp\b|basic render/i;
   const bytes = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, 2 ** 32);
   return {
+    name: [vendor, architecture, description].filter(Boolean).join(' ') || undefined,
     isSoftware: isFallbackAdapter || software.test(`${architecture} ${device} ${description}`),
     maxBytes: bytes - (bytes % 16),
     maxBuffers: Math.min(limits.maxStorageBuffersPerShaderStage, 32),

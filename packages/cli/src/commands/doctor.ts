@@ -35,7 +35,7 @@ async function checkSums(): Promise<string | undefined> {
 async function examine(name: string): Promise<Finding> {
   const problem = (await tryBackend(name)) ?? (await checkSums().catch(messageOf));
   if (problem) return { name, works: false, problem };
-  const { deviceName, isSoftware = false } = tf.backend() as tf.Backend & { deviceName?: string };
+  const { deviceName, isSoftware = false } = tf.backend();
   return { name, works: true, device: deviceName, isSoftware };
 }
 

@@ -46,6 +46,8 @@ export interface Backend {
   toGPU?(dataId: DataId, shape: Shape, options: DataToGPUOptions): GPUResource & { dataId: DataId };
   /** @internal Until the recorder is stopped, it launches nothing, and notes its work in the script instead. */
   rehearse?(script: Script): Recorder;
+  /** What the driver or the browser calls its device. */
+  readonly deviceName?: string;
   /** Whether it is a GPU that a CPU plays. `ready` takes such a backend only if no other starts. */
   readonly isSoftware?: boolean;
   /** Whether its device is gone for good. `setBackend` and `ready` then start it afresh. */
