@@ -162,8 +162,8 @@ test('the command serves the page on loopback, isolated, and refuses a port that
     expect(webgpu).toBe(`WebGPU cannot start ${MARKUP}`);
     expect(webgl).toMatch(/^WebGL cannot start .*WebGL 2/);
 
-    await page.getByText('Run again').click();
-    await page.locator('#again', { hasText: 'Stop' }).click();
+    // The second click is on Stop.
+    await page.getByText('Run again').evaluate((button) => [button.click(), button.click()]);
     await settled('coffee.png');
     expect((await textsOf('#backends > li'))[2]).toBe('WebGL Stopped');
 
