@@ -17,7 +17,7 @@ const boundaries = {
     ours: ['core', 'graph', 'models', 'backend-cpu', 'backend-webgl', 'backend-webgpu', 'backend-cuda'],
     others: ['cli-progress', 'commander', 'jpeg-js', 'pngjs'],
   },
-  'tfjs-core': { ours: ['core', 'graph'], others: [] },
+  'tfjs-core': { ours: ['core', 'backend-cpu'], others: [] },
   tfjs: {
     ours: [
       'tfjs-core',

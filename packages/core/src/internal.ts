@@ -29,3 +29,15 @@ export { isStandIn, repeatableKernels } from './replay/rehearsal';
 export { isConstant, Replayer } from './replay/replayer';
 export { Check, Written } from './replay/script';
 export type { Plan, Recorder, Recording, Script, PlannedStep } from './replay/script';
+
+// What the drop-in for TensorFlow.js builds its engine on.
+export { differentiate } from './autodiff/grad';
+export { recording } from './autodiff/tape';
+export { registrations } from './engine/backend-registry';
+export { publicOp } from './engine/public-op';
+export { scoped, tensorsIn } from './engine/scope';
+export { afterReading } from './ops/after-reading';
+export { DATA_TYPES } from './tensor/dtype';
+export { inferShape, nest } from './tensor/host-data';
+export { toTensor } from './tensor/make';
+export { newestStorage, Storage } from './tensor/storage';

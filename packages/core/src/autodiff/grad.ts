@@ -33,7 +33,7 @@ function recorded(tape: Tape, f: () => Tensor): Tensor {
  * The value of `f`, and its gradient for each source; `undefined` for a source that it does not depend on.
  * @param originals where the sources are arguments of `f`, the tensors that the caller passed for them.
  */
-function differentiate(
+export function differentiate(
   caller: string,
   f: () => Tensor,
   sources: Tensor[],

@@ -17,7 +17,7 @@ interface Registration {
 
 export type StartedBackend = Registration & { instance: Backend };
 
-const registrations = new Map<string, Registration>();
+export const registrations = new Map<string, Registration>();
 let active: StartedBackend | undefined;
 /** Counts the choices of a backend, so that a slow start cannot undo a later choice. */
 let choices = 0;

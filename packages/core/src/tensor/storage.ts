@@ -31,13 +31,13 @@ export class Storage {
   hostValues: StoredValues | undefined = undefined;
   planes: readonly [real: Tensor, imag: Tensor] | undefined = undefined;
   readonly dtype: DataType;
-  private readonly bytes: number;
+  readonly bytes: number;
   private readonly serial = Storage.made++;
-  private references = 0;
+  references = 0;
   /** Those of the references that caches hold. */
   cachedReferences = 0;
   private isCached = false;
-  private older: Storage | undefined = newest;
+  older: Storage | undefined = newest;
   private newer: Storage | undefined = undefined;
 
   private constructor(dataId: DataId, backend: Backend | undefined, dtype: DataType, bytes: number) {
@@ -168,6 +168,11 @@ export class Storage {
     this.backend = (this.dataId as TaggedId)[STORAGE] = undefined;
     backend?.disposeData(this.dataId);
   }
+}
+
+/** Where the list of all live storages begins. It goes on through `older`. */
+export function newestStorage(): Storage | undefined {
+  return newest;
 }
 
 export function bytesFor(dtype: DataType, size: number): number {

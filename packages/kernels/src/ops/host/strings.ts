@@ -8,9 +8,9 @@ import {
   StringNGrams,
   StringSplit,
   StringToHashBucketFast,
+  fingerprint64,
 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
-import { fingerprint64 } from './fingerprint';
 import { replaceAll } from './regex/replace';
 import { ints } from './results';
 import { decode, encode } from './utf8';
