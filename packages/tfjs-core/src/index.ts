@@ -4,7 +4,7 @@ serveCarriedEngines();
 
 // prettier-ignore
 export {
-  AdadeltaOptimizer, AdagradOptimizer, AdamaxOptimizer, AdamOptimizer, MomentumOptimizer, Optimizer,
+  AdadeltaOptimizer, AdagradOptimizer, AdamaxOptimizer, AdamOptimizer, MomentumOptimizer,
   RMSPropOptimizer, SGDOptimizer, train,
   Rank, Reduction, sumOutType, Tensor, TensorBuffer, upcastType, Variable,
   customGrad, grad, grads, unregisterGradient, valueAndGrad, valueAndGrads, variableGrads,
@@ -18,7 +18,7 @@ export type {
 } from '@isotensor/core';
 
 export * from './ops';
-export { OptimizerConstructors } from './optimizer-constructors';
+export { Optimizer, OptimizerConstructors } from './optimizers';
 export type * from './model-types';
 export type {
   BackendValues,

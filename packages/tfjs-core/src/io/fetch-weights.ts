@@ -1,4 +1,5 @@
 import { dispose, type NamedTensorMap } from '@isotensor/core';
+import { ENV } from '../runtime/environment';
 import { decodeSome } from './decode-weights';
 import { getWeightSpecs } from './model-json';
 import type { LoadOptions, RequestDetails, WeightsManifestConfig } from './types';
@@ -7,7 +8,7 @@ type Fetch = (url: string, init?: RequestInit, details?: RequestDetails) => Prom
 
 /** Fetches as the options say, and throws unless the server agrees. */
 export async function request(options: LoadOptions, ...args: Parameters<Fetch>): Promise<Response> {
-  const send: Fetch = options.fetchFunc ?? ((url, init) => fetch(url, init));
+  const send: Fetch = options.fetchFunc ?? ((...given) => ENV.platform.fetch(...given));
   const response = await send(...args);
   // Stand-ins for fetch often leave `ok` out.
   if (response.ok === false)

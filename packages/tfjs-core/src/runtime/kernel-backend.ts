@@ -1,6 +1,8 @@
 // What a backend that was written for TensorFlow.js builds on.
 import * as core from '@isotensor/core';
 import type { DataId, DataToGPUOptions, DataType, GPUData, Tensor } from '@isotensor/core';
+import { es5Base } from '../es5-base';
+import { sharedState } from '../shared-state';
 import type { BackendValues } from '../types';
 
 export interface BackendTimingInfo {
@@ -52,7 +54,7 @@ function lacking(method: string): never {
 }
 
 /** The base class of a backend. What it leaves out throws when it is needed. */
-export class KernelBackend {
+class BackendBase {
   write(_values: BackendValues, _shape: number[], _dtype: DataType): DataId {
     return lacking('write');
   }
@@ -121,3 +123,6 @@ export class KernelBackend {
     lacking('dispose');
   }
 }
+
+export type KernelBackend = BackendBase;
+export const KernelBackend = sharedState('KernelBackend', () => es5Base(BackendBase));

@@ -34,14 +34,10 @@ export function tidy<T>(nameOrBody: string | (() => T), namedBody?: () => T): T 
   return result;
 }
 
-declare module '@isotensor/core' {
-  interface Tensor {
-    /** Where layers keep the mask of their output. It is disposed with the tensor. */
-    kerasMask?: core.Tensor;
-  }
-}
+/** Layers keep the mask of their output on it, and count on its being disposed with it. */
+type Masked = core.Tensor & { kerasMask?: core.Tensor };
 
-function disposeWithMask(this: core.Tensor): void {
+function disposeWithMask(this: Masked): void {
   if (this.isDisposed) return;
   (Object.getPrototypeOf(this) as core.Tensor).dispose.call(this);
   this.kerasMask?.dispose();

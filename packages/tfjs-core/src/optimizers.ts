@@ -1,4 +1,8 @@
-import { train } from '@isotensor/core';
+import { Optimizer as Base, train } from '@isotensor/core';
+import { es5Base } from './es5-base';
+
+export type Optimizer = Base;
+export const Optimizer = es5Base(Base);
 
 /** The functions of `train`, as static methods. */
 export class OptimizerConstructors {
