@@ -176,6 +176,27 @@ const transposedInParts = spec('conv2dTranspose', {
   effort: ONCE,
 });
 
+/** The last layer of an upscaler or a generator: a filter of whole strides, and few channels out. */
+const transposedToPixels = spec('conv2dTranspose', {
+  variant: 'whole strides',
+  args: (draw) => {
+    const strides = [draw.int(1, 3), draw.int(2, 4)];
+    const taps = strides.map((stride) => stride * draw.int(1, 3));
+    const shape = [draw.int(1, 2), ...taps.map((size) => size + draw.int(0, 6)), draw.int(1, 4)];
+    const given = {
+      x: filled(shape),
+      filter: drawFilter(draw, [...taps, shape[3], draw.int(1, 9)]),
+      strides,
+      pad: draw.pick('same', 'valid'),
+    };
+    return [draw.tensor(outputShapeOf(given, false)), given.filter, shape, strides, given.pad];
+  },
+  reference: (x, filter, shape, strides, pad) => convolveTransposed({ x, filter, strides, pad }, shape),
+  accuracy: dotProduct(),
+  gradient: false,
+  effort: 0.5,
+});
+
 const deep = spec('fused.conv2d', {
   variant: 'deep 3x3',
   args: (draw) => [withEpilogue(draw, drawDeep(draw), false)],
@@ -193,4 +214,5 @@ export const convolutionKernelSpecs: Spec[] = [
   ...backwardSpecs('conv3d', 3),
   ...backwardSpecs('depthwiseConv2d', 2),
   transposedInParts,
+  transposedToPixels,
 ];

@@ -64,19 +64,38 @@ class Candidates {
   }
 }
 
+/** The first index before `end` whose value may beat `last`, or else `end`. It stops at every NaN. */
+function skipLosers(
+  values: ArrayLike<number>,
+  from: number,
+  end: number,
+  last: number,
+  descending: boolean,
+): number {
+  let i = from;
+  if (descending) while (i < end && values[i] <= last) i++;
+  else while (i < end && values[i] >= last) i++;
+  return i;
+}
+
 /**
  * Linear in the length. Whenever the candidates fill their room they are sorted and cut to `count`, and
  * from then on only an element that beats the last of them is looked at twice.
  */
 function sortRows({ x, length, count, descending }: Problems['sortIndices'], from: number, to: number): void {
-  const { ints } = heap();
+  const { ints, floats } = heap();
   const capacity = Math.min(length, count < 8 ? 2 * count : 4 * count);
   const candidates = new Candidates(capacity);
   const [isFloat, flip] = [x.dtype === 'float32', descending ? -1 : 0];
+  const values = isFloat ? floats : ints;
   for (let row = 0; row < x.size / length; row++) {
     const start = from / 4 + row * length;
     let [held, bar, isCut] = [0, GREATEST, false];
     for (let i = 0; i < length; i++) {
+      if (isCut) {
+        const last = values[start + candidates.positions[count - 1]];
+        i = skipLosers(values, start + i, start + length - 1, last, descending) - start;
+      }
       const key = (isFloat ? floatKey(ints[start + i]) : ints[start + i]) ^ flip;
       if (key >= bar && isCut) continue;
       if (held === capacity) {
