@@ -1,8 +1,9 @@
 // Writes into a strided view, row by row. It moves bits, so one routine serves every dtype.
 import { sizeFromShape } from '@isotensor/core/backend';
-import { loop, merged, type View } from '@isotensor/kernels';
+import { loop, merged, permuted, type View } from '@isotensor/kernels';
 import { addressOf } from '../memory/buffer';
 import { elementAt, load, loadVector, store, storeFirst } from '../vector/instructions';
+import { upTo } from '../vector/lanes';
 import { forEachRow, offsetOf } from '../vector/loops';
 import { floatBits, inBytes, template } from './template';
 
@@ -16,6 +17,7 @@ interface Args {
 }
 
 const CYCLES_PER_ROW = 8;
+const SHORT_ROW = 4;
 
 const blit = template<{ fills: boolean; contiguous: boolean }, Args>(
   'blit',
@@ -39,10 +41,17 @@ const blit = template<{ fills: boolean; contiguous: boolean }, Args>(
   },
 );
 
+/** A row costs as much to start as several elements do to move, so a very short one trades places with the axis before. */
+function withLongRows(view: View): View {
+  const last = view.shape.length - 1;
+  if (last === 0 || view.shape[last] > SHORT_ROW || view.shape[last - 1] < 4 * SHORT_ROW) return view;
+  return permuted(view, [...upTo(last - 1), last, last - 1]);
+}
+
 function run(destination: View, source: View, bits?: number): void {
   const size = sizeFromShape(destination.shape);
   if (size === 0) return;
-  const [to, from] = merged([destination, source]);
+  const [to, from] = merged([destination, source]).map(withLongRows);
   const last = to.shape.length - 1;
   blit(
     { fills: bits !== undefined, contiguous: to.strides[last] === 1 && from.strides[last] === 1 },

@@ -63,6 +63,8 @@ export interface Mode {
   /** What the sums start from. */
   readonly start: 'zero' | 'bias' | 'output';
   readonly hasResidual: boolean;
+  /** Whether each segment is a single element, which then needs no loop. */
+  readonly isStrided?: boolean;
   readonly activation: Activation;
 }
 
@@ -164,7 +166,7 @@ function startSums(
 
 /** Adds the product of some rows and panels to a tile's sums. */
 export function accumulate(
-  { type, vectors }: Pick<Variant, 'type' | 'vectors'>,
+  { type, vectors, isStrided }: Pick<Variant, 'type' | 'vectors' | 'isStrided'>,
   args: Pick<Seen<Product>, 'segmentShape' | 'segmentStrides' | 'segmentLength'>,
   lanes: number,
   sums: Local[][],
@@ -175,21 +177,23 @@ export function accumulate(
   const others = panels.map((panel, p) => (p ? panel.sub(panels[0]) : int(0)));
   const bytes = args.segmentLength.shl(2);
 
+  const step = (distance: Int): void => {
+    const position = cursor.get();
+    const factors = others.flatMap((other) =>
+      upTo(vectors).map((v) => loadVector(type, position.add(other), 4 * lanes * v)),
+    );
+    rows.forEach((row, r) => {
+      const x: Value = loadSplat(type, row.add(distance));
+      factors.forEach((factor, v) => sums[r][v].update((sum) => x.mulAdd(factor, sum)));
+    });
+    cursor.set(position.add(4 * lanes * vectors));
+  };
   const walk = (axis: number, from: Int): void => {
     if (axis < args.segmentShape.length) {
       return loop(args.segmentShape[axis], (i) => walk(axis + 1, from.add(i.mul(args.segmentStrides[axis]))));
     }
-    loop({ from, to: from.add(bytes), step: 4 }, (distance) => {
-      const position = cursor.get();
-      const factors = others.flatMap((other) =>
-        upTo(vectors).map((v) => loadVector(type, position.add(other), 4 * lanes * v)),
-      );
-      rows.forEach((row, r) => {
-        const x: Value = loadSplat(type, row.add(distance));
-        factors.forEach((factor, v) => sums[r][v].update((sum) => x.mulAdd(factor, sum)));
-      });
-      cursor.set(position.add(4 * lanes * vectors));
-    });
+    if (isStrided) step(from);
+    else loop({ from, to: from.add(bytes), step: 4 }, step);
   };
   walk(0, int(0));
 }
@@ -227,7 +231,7 @@ function storeSums(
 
 export function multiply(
   { rows, panels, vectors }: Tile,
-  { type, start, hasResidual, activation }: Mode,
+  { type, start, hasResidual, isStrided = false, activation }: Mode,
   product: Product,
 ): void {
   const width = panels * vectors * target().lanes;
@@ -239,7 +243,7 @@ export function multiply(
   );
   const blocks = Math.ceil(steps / stepsPerBlock);
   gemm(
-    { type, start, hasResidual, activation, rows, panels, vectors },
+    { type, start, hasResidual, isStrided, activation, rows, panels, vectors },
     { product, blocks, panelsPerBlock: stepsPerBlock * panels },
     sizeFromShape(product.batch) * blocks * Math.ceil(product.m / rows),
     stepsPerBlock * (depth + 8) * (1 + (rows * panels * vectors) / 2),

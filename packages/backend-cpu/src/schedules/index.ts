@@ -3,6 +3,7 @@ import { assemble } from './assemble';
 import { conv2d } from './conv2d';
 import { copy } from './copy';
 import { depthwiseConv2d } from './depthwise';
+import { conv2dFilterGradient } from './filter-gradient';
 import { matMul } from './matmul';
 import { pool2d } from './pool';
 import { reduce } from './reduce';
@@ -14,6 +15,7 @@ import { sortIndices } from './sort';
 export const schedules: Partial<Schedules> = {
   assemble,
   conv2d,
+  conv2dFilterGradient,
   copy,
   depthwiseConv2d,
   matMul,

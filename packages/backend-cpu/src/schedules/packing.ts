@@ -114,6 +114,8 @@ export function panelsOf(matrices: View, vectors: number): number {
   const { offset, shape, strides } = matrices;
   const width = vectors * target().lanes;
   const [rows, columns] = shape.slice(-2);
+  const isOnePanel = shape.length === 2 && columns === width && strides[0] === width && strides[1] === 1;
+  if (isOnePanel) return addressOf(matrices);
   return derivedFrom(matrices.dataId as CpuBuffer, {
     layout: [width, offset, ...shape, ...strides],
     bytes: sizeFromShape(shape.slice(0, -2)) * packedBytes(rows, columns, vectors),

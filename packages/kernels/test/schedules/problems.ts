@@ -96,6 +96,17 @@ export const problems = {
     },
   },
   depthwiseConv2d: convolve('depthwiseConv2d', { filters: fc.constantFrom(1, 1, 2) }),
+  conv2dFilterGradient: {
+    model: { ...convolution, filters: aroundOrAt(16, 32) },
+    compute({ batch, image, size, channels, filters, strides, pad }) {
+      const x = whole([batch, ...image, channels]);
+      const gradient = tf.grad((filter) => {
+        const y = tf.conv2d(x, filter, strides, pad);
+        return y.mul(whole(y.shape));
+      });
+      return gradient(whole([...size, channels, filters]));
+    },
+  },
   maxPool: pool('maxPool'),
   avgPool: pool('avgPool'),
   'reductions and scans': alongLines(lines),
