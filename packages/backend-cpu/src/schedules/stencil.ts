@@ -16,6 +16,7 @@ import {
   type Window,
   when,
 } from '@isotensor/kernels';
+import { target } from '../tier';
 import { elementAt, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
 import { upTo } from '../vector/lanes';
 import { forEachCoordinate } from '../vector/loops';
@@ -23,6 +24,8 @@ import { activationAt } from './epilogue';
 import { type Seen, template } from './template';
 
 const PIXELS_PER_TILE = 4;
+/** Where many pixels go singly, each keeps this many sums in flight. Elsewhere that is not worth its code. */
+const VECTORS_PER_PIXEL = 4;
 /** A window that is wider, or that moves farther, shares too few loads to be worth code of its own. */
 const MAX_UNROLLED = { width: 7, step: 4 };
 
@@ -40,6 +43,8 @@ interface Variant extends Mode {
   width: number;
   stride: number;
   dilation: number;
+  /** How many vectors of channels a single pixel takes at once. */
+  vectors: number;
 }
 
 interface Args {
@@ -82,14 +87,14 @@ class Row {
     const { args, pixelBytes } = this;
     const left = x.mul(args.strideX).sub(args.padLeft);
     const columns = tapsInside(left, args.inWidth, args.filterWidth, args.dilationX);
-    this.fold(x, 1, left, columns.to.sub(columns.from), ([sum], source, filter) => {
+    this.fold(x, [1, this.variant.vectors], left, columns.to.sub(columns.from), (sums, source, filter) => {
       loop(columns, (tap) => {
         const offset = tap.mul(pixelBytes);
-        this.take(
-          sum,
-          loadVector('float32', source.add(offset.mul(args.dilationX))),
-          loadVector('float32', filter.add(offset)),
-        );
+        const [values, weights] = [source.add(offset.mul(args.dilationX)), filter.add(offset)];
+        sums.forEach((sum, v) => {
+          const at = (address: Int): Float => loadVector('float32', address, 4 * this.lanes * v);
+          this.take(sum, at(values), at(weights));
+        });
       });
     });
   }
@@ -99,7 +104,7 @@ class Row {
     const { width, stride, dilation } = this.variant;
     const left = x.mul(stride).sub(this.args.padLeft);
     const columns = (PIXELS_PER_TILE - 1) * stride + (width - 1) * dilation + 1;
-    this.fold(x, PIXELS_PER_TILE, left, int(width), (sums, source, filter) => {
+    this.fold(x, [PIXELS_PER_TILE, 1], left, int(width), (sums, source, filter) => {
       // Stepping one address along keeps the multiples of the stride out of the registers.
       const run = (count: number, start: Int): Int[] =>
         upTo(count - 1).reduce(
@@ -126,7 +131,7 @@ class Row {
 
   private fold(
     x: Int,
-    pixels: number,
+    [pixels, vectors]: [number, number],
     left: Int,
     columns: Int,
     foldRow: (sums: Local<'float32'>[], source: Int, filter: Int) => void,
@@ -144,28 +149,33 @@ class Row {
     const height = rows.to.sub(rows.from).max(0);
     const area = height.mul(columns.max(0)).to('float32');
 
-    loop({ to: channels, step: this.lanes }, (channel) => {
-      const start = variant.hasBias
-        ? loadVector('float32', elementAt(args.bias, channel))
-        : float(variant.kind === 'max' ? -Infinity : 0);
-      const sums = upTo(pixels).map(() => vectorLocal(start));
-      const cursors = [source, filter].map((address) => local(elementAt(address, channel)));
+    loop({ to: channels, step: vectors * this.lanes }, (first) => {
+      const starts = upTo(vectors).map((v) => (v ? first.add(v * this.lanes) : first));
+      const sums = starts.map((channel) => {
+        const start = variant.hasBias
+          ? loadVector('float32', elementAt(args.bias, channel))
+          : float(variant.kind === 'max' ? -Infinity : 0);
+        return upTo(pixels).map(() => vectorLocal(start));
+      });
+      const cursors = [source, filter].map((address) => local(elementAt(address, first)));
       loop(height, () => {
-        foldRow(sums, cursors[0].get(), cursors[1].get());
+        foldRow(sums.flat(), cursors[0].get(), cursors[1].get());
         [sourceStep, filterStep].forEach((step, i) => cursors[i].update((address) => address.add(step)));
       });
-      const finish =
-        variant.kind === 'avg'
-          ? (sum: Float): Float => sum.div(area)
-          : activationAt(variant.activation, args.slope, channel);
-      const count = channels.sub(channel);
-      sums.reduce(
-        (address, sum) => {
-          storeFirst(count, address, finish(sum.get()));
-          return address.add(pixelBytes);
-        },
-        elementAt(output, channel),
-      );
+      starts.forEach((channel, v) => {
+        const finish =
+          variant.kind === 'avg'
+            ? (sum: Float): Float => sum.div(area)
+            : activationAt(variant.activation, args.slope, channel);
+        const count = channels.sub(channel);
+        sums[v].reduce(
+          (address, sum) => {
+            storeFirst(count, address, finish(sum.get()));
+            return address.add(pixelBytes);
+          },
+          elementAt(output, channel),
+        );
+      });
     });
   }
 }
@@ -199,6 +209,7 @@ export function runStencil({ kind, activation }: Mode, operands: Operands, windo
     width <= MAX_UNROLLED.width &&
     Math.max(stride, dilation) <= MAX_UNROLLED.step &&
     to - from >= PIXELS_PER_TILE;
+  const isMostlyEdge = !isTiled || 4 * (to - from) < 3 * outWidth;
   const shape = isTiled ? { width, stride, dilation } : { width: 0, stride: 0, dilation: 0 };
   rows(
     {
@@ -208,6 +219,8 @@ export function runStencil({ kind, activation }: Mode, operands: Operands, windo
       width: shape.width,
       stride: shape.stride,
       dilation: shape.dilation,
+      vectors:
+        isMostlyEdge && window.outChannels > (VECTORS_PER_PIXEL - 1) * target().lanes ? VECTORS_PER_PIXEL : 1,
     },
     { window, operands, innerFrom: isTiled ? from : 0, innerTo: isTiled ? to : 0 },
     window.batch * window.outHeight,
