@@ -1,1 +1,3 @@
-export * from '@isotensor/tfjs-core';
+import './backends/gpus';
+
+export * from './common';

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine, Job } from './engines/engine';
 import { difference, type HostTensor } from './host-tensor';
 import type { Workload } from './workloads/builder';
+import { Network } from './workloads/networks';
 import { TrainedModel } from './workloads/trained';
 import type { Training } from './workloads/training';
 
@@ -36,7 +37,7 @@ export class Stopwatch {
 
   constructor(
     private readonly engines: Record<string, { start(threads: number): Promise<Engine> }>,
-    private readonly workloads: Record<string, Workload | Training | TrainedModel>,
+    private readonly workloads: Record<string, Workload | Training | TrainedModel | Network>,
   ) {}
 
   /** Gives the number of threads that the engine really uses. */
@@ -53,7 +54,9 @@ export class Stopwatch {
       ? engine.prepare(work)
       : work instanceof TrainedModel
         ? engine.load?.(work)
-        : engine.train?.(work));
+        : work instanceof Network
+          ? engine.fit?.(work)
+          : engine.train?.(work));
     if (!job) throw new Error('this engine cannot run such work');
     this.job = job;
     const cold = await this.job.result();

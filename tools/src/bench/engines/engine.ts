@@ -1,5 +1,6 @@
 import type { HostTensor } from '../host-tensor';
 import type { Workload } from '../workloads/builder';
+import type { Network } from '../workloads/networks';
 import type { TrainedModel } from '../workloads/trained';
 import type { Training } from '../workloads/training';
 
@@ -21,4 +22,5 @@ export interface Engine {
   prepare(workload: Workload): Promise<Job<HostTensor | undefined>>;
   load?(model: TrainedModel): Promise<Job>;
   train?(training: Training): Job;
+  fit?(network: Network): Job;
 }

@@ -1,0 +1,71 @@
+// An app that was moved by the lines of docs/migrating.md, and the same app on TensorFlow.js.
+import { cpSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { decode } from 'jpeg-js';
+import { pack, publishedPackages } from '../../src/release/packages';
+import { Project } from '../../src/release/project';
+import { Registry } from '../../src/release/registry';
+import { root } from '../built';
+
+export const LIBRARIES = {
+  nsfwjs: '4.4.0',
+  buffer: '6.0.3',
+  upscaler: '1.0.0',
+  '@upscalerjs/default-model': '1.0.0',
+  '@vladmandic/human': '3.3.6',
+};
+
+/** The block of JSON in the page that has this key. */
+export function documented(key) {
+  const page = readFileSync(path.join(root, 'docs/migrating.md'), 'utf8');
+  const blocks = [...page.matchAll(/```json\n([^`]*)```/g)].map(([, json]) => JSON.parse(json));
+  return blocks.find((block) => key in block);
+}
+
+export async function registryOfDropIns() {
+  const [registry, scratch] = [await Registry.start(), new Project()];
+  const needed = publishedPackages().filter(({ folder }) => !/cli|cuda|conformance/.test(folder));
+  try {
+    await registry.publish(Object.values(await pack(scratch.cwd, needed)));
+    return registry;
+  } catch (error) {
+    await registry.stop();
+    throw error;
+  } finally {
+    scratch.remove();
+  }
+}
+
+function withApp(project) {
+  cpSync(path.join(__dirname, 'app'), project.cwd, { recursive: true });
+  return project;
+}
+
+/** Not yet installed. `key` is where its package manager looks for overrides. */
+export function movedApp(registry, key, libraries) {
+  const dependencies = { ...documented('dependencies').dependencies, ...libraries };
+  return withApp(new Project(registry, { dependencies, ...documented(key) }));
+}
+
+export async function referenceApp(libraries) {
+  const real = ['tfjs', 'tfjs-backend-wasm'].map((name) => [`@tensorflow/${name}`, '4.22.0']);
+  const project = withApp(new Project(undefined, { dependencies: { ...Object.fromEntries(real), ...libraries } }));
+  await project.install('--legacy-peer-deps');
+  const inPlaceOfNode = readFileSync(path.join(__dirname, 'tfjs-node-without-binary.cjs'));
+  project.write({ 'node_modules/@tensorflow/tfjs-node/index.js': inPlaceOfNode });
+  return project;
+}
+
+/** Leaves Human's own sample of a person as pixels, so that no decoder comes between the two apps. */
+export function addPhoto(project) {
+  const samples = readFileSync(path.join(root, 'node_modules/@vladmandic/human/src/sample.ts'), 'utf8');
+  const jpeg = Buffer.from(samples.match(/const body = `([^`]*)`/)[1], 'base64');
+  const { height, width, data } = decode(jpeg, { formatAsRGBA: false, useTArray: true });
+  project.write({ 'photo.json': JSON.stringify([height, width, 3]), 'photo.rgb': data });
+}
+
+/** What a program of the app prints. */
+export async function resultOf(project, ...args) {
+  const lines = (await project.run(process.execPath, ...args)).split('\n');
+  return JSON.parse(lines.at(-1));
+}
