@@ -23,6 +23,7 @@ export class WebGlBackend extends GpuBackend<Texture> {
   readonly gpu: Gpu;
   readonly repacked: Repacked;
   readonly schedules = schedulesOf(this);
+  readonly takesResidual = ['matMul', 'conv2d', 'depthwiseConv2d'] as const;
   protected readonly name = 'webgl';
   protected readonly maxSize: number;
   private readonly onContextLost = (): void => {

@@ -88,6 +88,42 @@ const STEPS = [
   (x, { below, like }) => (x.size > 200 ? x : tf.concat([x, like(x)], below(4))),
   (x, { below }) => x.slice([0, below(x.shape[1]), 0, 0], [-1, -1, 1 + below(x.shape[2]), -1]),
   (x, { weight }) => x.mul(weight([x.shape[2], 1]).broadcastTo(x.shape).tanh()).add(tf.onesLike(x)),
+  (x, { pick, weight }) => {
+    const axis = pick([[3], [3], [2, 3], [1, 2], [0, 2]]);
+    const scale = weight(x.shape.slice(-1));
+    if (pick([false, true])) return tf.layerNorm(x, undefined, undefined, axis, 0.1).mul(scale);
+    return x.mul(x.pow(2).mean(axis, true).add(0.1).rsqrt().mul(scale));
+  },
+  (x, { pick, like }) => {
+    const totals = tf[pick(['sum', 'mean', 'max', 'min'])](
+      x.mul(like(x)),
+      pick([0, 1, 2, 3, [1, 2], [2, 3]]),
+      true,
+    );
+    return totals.div(3).tanh();
+  },
+  (x, { pick, below, like, weight }) => {
+    const perm = pick([
+      [0, 2, 1, 3],
+      [0, 1, 2, 3],
+      [2, 0, 1, 3],
+      [0, 1, 3, 2],
+    ]);
+    const [query, key, value] = [x, like(x), like(x)].map((each) => each.transpose(perm));
+    const [batch, , keys] = key.shape;
+    const mask = weight(pick([[keys], [keys, keys], [batch, 1, 1, keys], [keys, 1]]));
+    const ways = [
+      () => query.matMul(key, false, true).div(4).add(mask).softmax().matMul(value),
+      () => tf.einsum('abqk,abkd->abqd', tf.einsum('abkd,abqd->abqk', key, query.mul(0.25)).softmax(), value),
+      () =>
+        tf.scaledDotProductAttention(query, key, value, { causal: below(2) === 1, mask: mask.greater(-0.2) }),
+    ];
+    return pick(ways)().transpose(pick([perm, [0, 2, 1, 3]]));
+  },
+  (x, { pick, weight }) => {
+    const y = x.matMul(weight([x.shape[3], pick([2, 9])]));
+    return y.mul(pick([() => y.sigmoid(), () => y.add(3).relu6().div(6), () => y.div(2).erf().add(1)])());
+  },
   (x, { below }) => tf.dropout(x, 0.25, null, below(100)),
   (x) => tf.where(tf.range(0, x.shape[3], 1, 'int32').mod(tf.scalar(2, 'int32')).cast('bool'), x, x.neg()),
 ];

@@ -4,4 +4,14 @@ export * from './portable';
 
 export type { Device } from './device';
 export { registerKernels } from './register';
-export type { Activation, Convolution, Epilogue, Lines, Problems, Schedules, Window } from './schedules';
+export type {
+  Activation,
+  Chain,
+  Convolution,
+  Epilogue,
+  Lines,
+  Problems,
+  ReductionKind,
+  Schedules,
+  Window,
+} from './schedules';

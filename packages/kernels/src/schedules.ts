@@ -3,9 +3,38 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Shape, sizeFromShape } from '@isotensor/core/backend';
 import { currentDevice } from './device';
-import type { View } from './portable';
+import type { Float, Value } from './language';
+import type { Elementwise, View } from './portable';
 
-export type Activation = 'linear' | 'relu' | 'relu6' | 'elu' | 'sigmoid' | 'leakyrelu' | 'prelu';
+export type ReductionKind = 'sum' | 'mean' | 'prod' | 'max' | 'min';
+
+/** Gives a chain's input of this number, at the element that is being computed. */
+export type Load = (input: number) => Value;
+
+/** Ops that the compiler has fused, as code for a kernel. It is the same object whenever the code is the same. */
+export interface Chain {
+  readonly key: string;
+  readonly reductions: readonly ReductionKind[];
+  /** For a chain without reductions, a kernel of its own. */
+  readonly map: Elementwise;
+  /**
+   * Computes what is the same along a line, from the inputs that are `given`; the others are `undefined`. It has
+   * `reduce` fold a term over the line for each reduction in turn. What it returns computes an element of the result.
+   */
+  bind(
+    given: readonly (Value | undefined)[],
+    numbers: readonly Float[],
+    reduce?: (kind: ReductionKind, term: (load: Load) => Float) => Float,
+  ): (load?: Load) => Value;
+}
+
+export interface Chained {
+  readonly chain: Chain;
+  readonly numbers: readonly number[];
+}
+
+/** `math.activate` applies any of them. */
+export type Activation = 'linear' | 'relu' | 'relu6' | 'elu' | 'sigmoid' | 'leakyrelu' | 'prelu' | Chain;
 
 /** What follows a sum of products while it is still in a register. */
 export interface Epilogue {
@@ -14,8 +43,8 @@ export interface Epilogue {
   /** float32, laid out as the output is, and added after the bias. See `Device.takesResidual`. */
   readonly residual?: Tensor;
   readonly activation: Activation;
-  /** The slope of `leakyrelu`. */
-  readonly alpha?: number;
+  /** The slope of `leakyrelu`, or the numbers of a chain. */
+  readonly numbers?: readonly number[];
   /** The slopes of `prelu`, laid out as `bias` is. */
   readonly slopes?: Tensor;
 }
@@ -65,7 +94,21 @@ export interface Problems {
   /** Padding counts for neither. The largest of no numbers, or of NaNs alone, is -Infinity; their mean is NaN. */
   pool2d: { readonly x: Tensor; readonly window: Window; readonly kind: 'max' | 'avg' };
   /** In the dtype of `x`. A `mean` is float32, and of bools there are only `max` and `min`. NaN passes through. */
-  reduce: Lines & { readonly kind: 'sum' | 'mean' | 'prod' | 'max' | 'min' };
+  reduce: Lines & { readonly kind: ReductionKind };
+  /**
+   * A chain with reductions along the lines. Each of `xs` has three axes, each of which is whole or of size 1.
+   * The output is [outer, length, inner] or [outer, 1, inner].
+   */
+  reduceChain: Omit<Lines, 'x'> & Chained & { readonly xs: readonly View[] };
+  /**
+   * `softmax(query · key) · value` with the operands as in `matMul`, and its axes in the order of `perm`. `logits`
+   * is a chain between the scores and the softmax. Its other inputs are `xs`, which broadcast to the scores.
+   */
+  attention: Record<'query' | 'key' | 'value', View> & {
+    readonly logits?: Chained;
+    readonly xs: readonly View[];
+    readonly perm: readonly number[];
+  };
   softmax: Lines & { readonly log: boolean };
   scan: Lines & { readonly kind: 'sum' | 'prod'; readonly exclusive: boolean; readonly reverse: boolean };
   /** The elements of a view, in order: slices, transposes, broadcasts and the like. */

@@ -2,7 +2,7 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Convolution, merged, restrided, type View, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
-import { slopeArgument } from './epilogue';
+import { activationArguments } from './epilogue';
 import { type Mode, multiply, tileFor } from './gemm';
 import { panelsOf } from './packing';
 import { padded } from './padded';
@@ -58,7 +58,7 @@ export function conv2d(problem: Convolution, spec: TensorSpec): Tensor | undefin
     output: addressOf(output),
     bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
     residual: epilogue.residual ? addressOf(epilogue.residual) : 0,
-    slope: slopeArgument(epilogue),
+    activationArgs: activationArguments(epilogue),
   });
   return output;
 }

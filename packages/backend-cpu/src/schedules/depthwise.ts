@@ -2,7 +2,7 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { broadcast, type Convolution, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { copy } from './copy';
-import { slopeArgument } from './epilogue';
+import { activationArguments } from './epilogue';
 import { runStencil } from './stencil';
 
 export function depthwiseConv2d({ x, filter, window, epilogue }: Convolution, spec: TensorSpec): Tensor {
@@ -15,7 +15,7 @@ export function depthwiseConv2d({ x, filter, window, epilogue }: Convolution, sp
       output: addressOf(output),
       filter: addressOf(filter),
       bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
-      slope: slopeArgument(epilogue),
+      activationArgs: activationArguments(epilogue),
     },
     window,
   );

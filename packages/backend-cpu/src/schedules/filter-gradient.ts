@@ -67,7 +67,7 @@ export function conv2dFilterGradient(
           output: sums,
           bias: 0,
           residual: sums,
-          slope: 0,
+          activationArgs: [],
         },
       );
     }

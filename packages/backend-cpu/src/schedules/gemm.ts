@@ -88,7 +88,7 @@ export interface Product {
   readonly output: number;
   readonly bias: number;
   readonly residual: number;
-  readonly slope: number;
+  readonly activationArgs: readonly number[];
 }
 
 type Variant = Tile & Mode;
@@ -200,14 +200,16 @@ export function accumulate(
 
 function storeSums(
   { activation, hasResidual }: Variant,
-  { n, slope, ...args }: Seen<Product>,
+  { n, ...args }: Seen<Product>,
   lanes: number,
   sums: Local[][],
   output: Int,
   column: Int,
   skipped: Int,
 ): void {
-  const activations = sums[0].map((_, v) => activationAt(activation, slope, column.add(v * lanes)));
+  const activations = sums[0].map((_, v) =>
+    activationAt(activation, args.activationArgs, column.add(v * lanes)),
+  );
   const addresses = sums.map((_, r) => elementAt(output, n.mul(r).add(column)));
   const toResidual = args.residual.sub(args.output);
   const results = sums.map((row, r) => {

@@ -12,7 +12,7 @@ import {
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import { copy } from './copy';
-import { slopeArgument } from './epilogue';
+import { activationArguments } from './epilogue';
 import { type Mode, multiply, tileFor } from './gemm';
 import { packedBytes, panelsOf } from './packing';
 import { inBytes } from './template';
@@ -65,7 +65,7 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
       output: addressOf(output),
       bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
       residual: residual ? addressOf(residual) : 0,
-      slope: slopeArgument(epilogue),
+      activationArgs: activationArguments(epilogue),
     });
   }
   return output;

@@ -10,7 +10,13 @@ export function pool2d({ x, window, kind }: Problems['pool2d'], spec: TensorSpec
     return reduce({ x, outer: batch, length: inHeight * inWidth, inner: inChannels, kind: 'mean' }, spec);
   }
   const output = uninitialized(spec);
-  const addresses = { source: addressOf(x), output: addressOf(output), filter: 0, bias: 0, slope: 0 };
+  const addresses = {
+    source: addressOf(x),
+    output: addressOf(output),
+    filter: 0,
+    bias: 0,
+    activationArgs: [],
+  };
   runStencil({ kind, activation: 'linear' }, addresses, window);
   return output;
 }

@@ -10,9 +10,9 @@ import {
   select,
 } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
-import { elementAt, laneNumbers, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
+import { elementAt, laneNumbers, loadVector, vectorLocal } from '../vector/instructions';
 import { acrossLanes, pairwise } from '../vector/lanes';
-import { forEachVector, type Span } from '../vector/loops';
+import { forEachVector, type Span, storeSpans } from '../vector/loops';
 import { CompensatedSum } from './compensated';
 import { template } from './template';
 
@@ -28,13 +28,6 @@ const larger = (a: Float, b: Float): Float => a.atLeast(b);
 function logitsAt(row: Int, { index, count }: Span): Float {
   const logits = loadVector('float32', elementAt(row, index));
   return count ? select(laneNumbers().lt(count), logits, -Infinity) : logits;
-}
-
-function storeAll(row: Int, spans: Span[], values: Float[]): void {
-  spans.forEach(({ index, count }, v) => {
-    if (count) storeFirst(count, elementAt(row, index), values[v]);
-    else store(elementAt(row, index), values[v]);
-  });
 }
 
 /** With a NaN in the row, the maximum may be anything. The NaN reaches the whole row through the sum. */
@@ -64,7 +57,7 @@ const rows = template<{ log: boolean }, { source: number; output: number; length
         forEachVector(lanes, GROUP, length.sub(first).min(VECTORS_PER_BLOCK * lanes), (spans) => {
           const powers = spans.map((span) => math.expOfNonPositive(logitsAt(from, span).sub(max)));
           partial.update((value) => value.add(pairwise(powers, add)));
-          if (!log) storeAll(to, spans, powers);
+          if (!log) storeSpans(to, spans, powers);
           raise(nextMax, elementAt(next, first), spans);
         });
         sums.add(partial.get());
@@ -76,7 +69,7 @@ const rows = template<{ log: boolean }, { source: number; output: number; length
         const values = spans.map(({ index }) =>
           loadVector('float32', elementAt(log ? source : output, index)),
         );
-        storeAll(
+        storeSpans(
           output,
           spans,
           values.map((value) => (log ? value.sub(max).sub(scale) : value.mul(scale))),

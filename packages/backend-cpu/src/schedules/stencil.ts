@@ -35,7 +35,9 @@ export interface Mode {
 }
 
 /** Addresses, with 0 for what there is none of. The source has as many channels as the output. */
-export type Operands = Readonly<Record<'source' | 'output' | 'filter' | 'bias' | 'slope', number>>;
+export type Operands = Readonly<
+  Record<'source' | 'output' | 'filter' | 'bias', number> & { activationArgs: readonly number[] }
+>;
 
 /** With the shape of the unrolled code. A `width` of 0 means that there is none. */
 interface Variant extends Mode {
@@ -166,7 +168,7 @@ class Row {
         const finish =
           variant.kind === 'avg'
             ? (sum: Float): Float => sum.div(area)
-            : activationAt(variant.activation, args.slope, channel);
+            : activationAt(variant.activation, args.activationArgs, channel);
         const count = channels.sub(channel);
         sums[v].reduce(
           (address, sum) => {

@@ -73,7 +73,8 @@ interface Variant {
 }
 
 /** Addresses and strides are in bytes. */
-interface Args extends Record<'image' | 'filter' | 'output' | 'bias' | 'residual' | 'slope', number> {
+interface Args extends Record<'image' | 'filter' | 'output' | 'bias' | 'residual', number> {
+  activationArgs: number[];
   window: Window;
   /** `grid` counts images, and patches down and across. A slice is the input channels that are taken at once. */
   cuts: { grid: number[] } & Record<
@@ -210,7 +211,7 @@ class Block {
         when(anyLane(all.sub(all).ne(0)), () => this.sumDirectly(corner, elementAt(panel, within), results));
 
         const bias = variant.hasBias && loadVector('float32', elementAt(args.bias, channel));
-        const activate = activationAt(variant.activation, args.slope, channel);
+        const activate = activationAt(variant.activation, args.activationArgs, channel);
         results.forEach((result, i) => {
           const address = elementAt(select(exists[i].ne(0), places[i], pixel), channel);
           let total = bias ? result.get().add(bias) : result.get();

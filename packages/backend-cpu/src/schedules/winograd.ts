@@ -7,7 +7,7 @@ import { type Convolution, viewOf, type Window } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { threadCount } from '../threads/scheduler';
 import { target } from '../tier';
-import { slopeArgument } from './epilogue';
+import { activationArguments } from './epilogue';
 import { tileFor } from './gemm';
 import { panelsOf } from './packing';
 import { POINTS, runBlocks } from './winograd-block';
@@ -95,7 +95,7 @@ export function winograd({ x, filter, window, epilogue }: Convolution, spec: Ten
       output: addressOf(output),
       bias: bias ? addressOf(bias) : 0,
       residual: residual ? addressOf(residual) : 0,
-      slope: slopeArgument(epilogue),
+      activationArgs: activationArguments(epilogue),
       filter: panelsOf(viewOf(filter, [9 * inChannels, outChannels]), vectors),
     },
     blocks * shares,

@@ -1,5 +1,6 @@
 // The ways in which routines walk over their items.
-import { type Int, local, loop, when } from '@isotensor/kernels';
+import { type Int, local, loop, type Value, when } from '@isotensor/kernels';
+import { elementAt, splat, store, storeFirst } from './instructions';
 import { upTo } from './lanes';
 
 /** The coordinates of a position in a row-major shape. */
@@ -70,6 +71,13 @@ export function forEachVector(
   const whole = length.and(-step);
   loop({ to: whole, step }, (first) => visit(upTo(group).map((v) => ({ index: first.add(v * lanes) }))));
   loop({ from: whole, to: length, step: lanes }, (index) => visit([{ index, count: length.sub(index) }]));
+}
+
+export function storeSpans(row: Int, spans: readonly Span[], values: readonly Value[]): void {
+  spans.forEach(({ index, count }, v) => {
+    if (count) storeFirst(count, elementAt(row, index), values[v]);
+    else store(elementAt(row, index), splat(values[v]));
+  });
 }
 
 /** Covers [from, to) with steps of `size`, and then with single steps. */

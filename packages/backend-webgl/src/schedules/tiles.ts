@@ -89,16 +89,19 @@ interface Sizes {
   quads: number;
   parts: number;
   partSize: number;
-  alphaBits: number;
+  /** The bits of the activation's numbers. */
+  numbers: readonly number[];
 }
 
-type Operands = { sums: Texture; bias: Texture | undefined; slopes: Texture | undefined };
+type Operands = { sums: Texture } & Record<'bias' | 'residual' | 'slopes', Texture | undefined>;
+
+type Read = (buffer: Texels<'float32'>) => Float;
 
 const assembleTiles = texelKernel<Assembly, Operands, Sizes>(
   'assembleTiles',
   ({ mode, buffers, args }, fragment) => {
     const { type, height, activation } = mode;
-    const { sums, bias, slopes } = buffers;
+    const { sums, bias, residual, slopes } = buffers;
 
     function totalsAt(at: readonly Int[], quad: Int): Value<SumType> {
       const [row, group = int(0)] = at.slice(0, -1).reverse();
@@ -111,20 +114,32 @@ const assembleTiles = texelKernel<Assembly, Operands, Sizes>(
       );
     }
 
-    function finish(total: Value, ofChannel: (buffer: Texels<'float32'>) => Float): Value {
-      const slope = slopes ? ofChannel(slopes) : args.alphaBits.bitsAs('float32');
-      return activate(activation, (bias ? total.add(ofChannel(bias)) : total) as Float, slope);
+    function finish(total: Value, ofChannel: Read, ofOutput: Read): Value {
+      const numbers = slopes ? [ofChannel(slopes)] : args.numbers.map((bits) => bits.bitsAs('float32'));
+      const biased = (bias ? total.add(ofChannel(bias)) : total) as Float;
+      return activate(activation, residual ? biased.add(ofOutput(residual)) : biased, ...numbers);
     }
 
     if (mode.isAligned) {
       const at = coordinatesOf(fragment, args.grid.slice(1).with(-1, args.quads));
       const quad = at[at.length - 1];
-      return [finish(totalsAt(at, quad), (buffer) => buffer.texel(quad))];
+      return [
+        finish(
+          totalsAt(at, quad),
+          (buffer) => buffer.texel(quad),
+          (buffer) => buffer.texel(fragment),
+        ),
+      ];
     }
     return [
       texelByElement<Value['type']>(fragment, args.grid, type, (at) => {
         const column = at[at.length - 1];
-        return finish(pick(totalsAt(at, column.shr(2)), column.and(3)), (buffer) => buffer.element(column));
+        const index = at.reduce((sum, coordinate, axis) => sum.mulAdd(args.grid[axis], coordinate));
+        return finish(
+          pick(totalsAt(at, column.shr(2)), column.and(3)),
+          (buffer) => buffer.element(column),
+          (buffer) => buffer.element(index),
+        );
       }),
     ];
   },
@@ -135,14 +150,14 @@ export function solveInTiles(
   shop: Workshop,
   keep: Keep,
   tiling: Tiling,
-  { bias, slopes, activation, alpha = 0 }: Epilogue,
+  { bias, residual, slopes, activation, numbers = [] }: Epilogue,
   output: TensorSpec,
   sumTiles: (target: Texture, fragments: number) => void,
 ): Tensor {
   const { groups, rows, columns, height, parts } = tiling;
   const [, tiles, quads] = tileGrid(tiling);
   const partSize = groups * tiles * quads;
-  const isFinal = height * parts === 1 && columns % 4 === 0 && !bias && activation === 'linear';
+  const isFinal = height * parts === 1 && columns % 4 === 0 && !bias && !residual && activation === 'linear';
   if (isFinal) return drawn(shop, output, (target) => sumTiles(target, partSize));
   const sums = keep(shop.gpu.textures.take(parts * partSize, height));
   sumTiles(sums, parts * partSize);
@@ -158,8 +173,8 @@ export function solveInTiles(
         isInParts: parts > 1,
         isAligned: columns % 4 === 0,
       },
-      buffers: { sums, bias: textureOf(bias), slopes: textureOf(slopes) },
-      args: { grid, tiles, quads, parts, partSize, alphaBits: bitsOf(alpha) },
+      buffers: { sums, bias: textureOf(bias), residual: textureOf(residual), slopes: textureOf(slopes) },
+      args: { grid, tiles, quads, parts, partSize, numbers: numbers.map(bitsOf) },
     }),
   );
 }

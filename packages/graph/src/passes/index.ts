@@ -2,11 +2,13 @@ import type { ConstantPool } from '../compile/constant-pool';
 import { PreparedProgram } from '../compile/prepared-program';
 import type { ShapedProgram } from '../compile/shaped-program';
 import { shareCommonSubexpressions } from './common-subexpressions';
-import { fuseEpilogues } from './epilogues';
+import { fuseActivations, fuseAddends } from './epilogues';
 import { foldConstants } from './fold-constants';
 import { foldPadding } from './fold-padding';
 import { foldScales } from './fold-scales';
+import { fuseAttention } from './fuse-attention';
 import { fuseElementwise } from './fuse-elementwise';
+import { fuseReductions } from './fuse-reductions';
 import { sinkLayouts } from './layouts';
 import { prune } from './prune';
 import { simplify } from './simplify';
@@ -21,7 +23,10 @@ const PASSES: readonly ((program: ShapedProgram) => ShapedProgram)[] = [
   shareCommonSubexpressions,
   foldPadding,
   foldScales,
-  fuseEpilogues,
+  fuseAttention,
+  fuseAddends,
+  fuseActivations,
+  fuseReductions,
   fuseElementwise,
 ];
 

@@ -11,7 +11,7 @@ import {
   type Term,
 } from '../compile/shaped-program';
 import { isElementwise } from './elementwise';
-import { type Builder, rewrite, type Rule, soleProducer } from './rewrite';
+import { type Builder, rewrite, type Rule, soleProducer, soleSource } from './rewrite';
 
 type Perm = readonly number[];
 
@@ -23,6 +23,9 @@ const inverse = (perm: Perm): number[] => perm.map((_, axis) => perm.indexOf(axi
 const permOf = ({ op }: Term): Perm | undefined =>
   op?.type === 'Transpose' ? (op.attrs.perm as Perm) : undefined;
 const hasPerm = (term: Term, perm: Perm): boolean => sameShape(permOf(term) ?? [], perm);
+
+export const swapsLastTwo = (perm: Perm): boolean =>
+  perm.every((from, to) => from === (to < perm.length - 2 ? to : 2 * perm.length - 3 - to));
 
 function transposed(build: Builder, term: Term, then: Perm): Term {
   const first = permOf(term);
@@ -122,12 +125,23 @@ const sinkReshape: Rule = (op, build) => {
   return build.reshape(build.op(op.type, inputs, op.attrs), y.shape);
 };
 
+/** (a · b)ᵀ is bᵀ · aᵀ. Weights stay on the right, where they are packed once. */
+const turnProduct: Rule = (op, build) => {
+  const x = operand(op, 'x');
+  const product = swapsLastTwo(op.attrs.perm as Perm) && soleSource(x, 'BatchMatMul');
+  if (!product || !sameShape(product.outputs[0].shape.slice(-2), x.shape.slice(-2))) return undefined;
+  const [a, b] = [operand(product, 'a'), operand(product, 'b')];
+  if (b.isConstant || b.shape.length < 3) return undefined;
+  const attrs = { transposeA: !product.attrs.transposeB, transposeB: !product.attrs.transposeA };
+  return build.reshape(build.op('BatchMatMul', { a: b, b: a }, attrs), op.outputs[0].shape);
+};
+
 export function sinkLayouts(program: ShapedProgram): ShapedProgram {
   return rewrite(program, (op, build) => {
     if (op.attrs.dataFormat === 'NCHW' && SLIDING.test(op.type)) return withChannelsLast(op, build);
     if (op.type === 'Transpose') {
       const x = operand(op, 'x');
-      return permOf(x) && transposed(build, x, op.attrs.perm as Perm);
+      return permOf(x) ? transposed(build, x, op.attrs.perm as Perm) : turnProduct(op, build);
     }
     if (isElementwise(op)) return sinkTranspose(op, build) ?? sinkReshape(op, build);
     return ATTRS_BEFORE[op.type] && sinkTranspose(op, build);

@@ -10,10 +10,15 @@ export const FUSED_PRODUCTS: Partial<Record<string, string>> = {
   DepthwiseConv2dNative: 'FusedDepthwiseConv2D',
 };
 
-/** The float32 product that makes a term, if nothing else needs the term. Its channels are last by now. */
-export function soleProduct({ op, uses, size }: Term): ShapedOp | undefined {
-  if (!op || uses !== 1 || size === 0 || !FUSED_PRODUCTS[op.type]) return undefined;
-  return Object.values(op.inputs).every((term) => (term as Term).dtype === 'float32') ? op : undefined;
+/** Whether an op is a float32 product without an epilogue. Its channels are last by now. */
+export function isFloatProduct({ type, inputs, outputs }: ShapedOp): boolean {
+  if (!FUSED_PRODUCTS[type] || outputs[0].size === 0) return false;
+  return Object.values(inputs).every((term) => (term as Term).dtype === 'float32');
+}
+
+/** The one that makes a term, if nothing else needs the term. */
+export function soleProduct({ op, uses }: Term): ShapedOp | undefined {
+  return op && uses === 1 && isFloatProduct(op) ? op : undefined;
 }
 
 /** Whether a float32 term has one number for each channel of `y`, and broadcasts to it. */

@@ -12,12 +12,14 @@ import {
 } from '../compile/shaped-program';
 import { prune } from './prune';
 
-/** Adds ops to a program, before the one that is being looked at. */
+/** Adds ops to a program, before the one that is being looked at. It may be given terms that have been replaced. */
 export class Builder {
   readonly ops: ShapedOp[] = [];
+  readonly replaced = new Map<Term, Term>();
+  readonly latest = (term: Term): Term => this.replaced.get(term) ?? term;
 
   several(type: string, inputs: Operands, attrs?: NamedAttrs): readonly Term[] {
-    const op = inferredOp(type, inputs, attrs);
+    const op = inferredOp(type, mapOperands(inputs, this.latest), attrs);
     for (const term of operandsOf(op.inputs)) term.uses++;
     this.ops.push(op);
     return op.outputs;
@@ -28,7 +30,7 @@ export class Builder {
   }
 
   reshape(term: Term, shape: Shape): Term {
-    const x = term.op?.type === 'Reshape' ? operand(term.op, 'x') : term;
+    const x = unreshaped(this.latest(term));
     return sameShape(x.shape, shape) ? x : this.op('Reshape', { x }, { shape });
   }
 
@@ -55,8 +57,7 @@ function release(gone: ShapedOp): void {
 /** Shows a rule each op in turn, with the replacements so far in its inputs. */
 export function rewrite({ inputs, ops, outputs }: ShapedProgram, rule: Rule): ShapedProgram {
   const build = new Builder();
-  const replaced = new Map<Term, Term>();
-  const latest = (term: Term): Term => replaced.get(term) ?? term;
+  const { replaced, latest } = build;
   const isReplaced = (term: Term): boolean => replaced.has(term);
   for (const op of ops) {
     if (replaced.size > 0 && operandsOf(op.inputs).some(isReplaced))
@@ -79,4 +80,14 @@ export function rewrite({ inputs, ops, outputs }: ShapedProgram, rule: Rule): Sh
 /** The op of one of these types that makes a term, if nothing else needs the term. */
 export function soleProducer(term: Term, ...types: string[]): ShapedOp | undefined {
   return term.uses === 1 && term.op && types.includes(term.op.type) ? term.op : undefined;
+}
+
+/** What a term is a reshape of, or else the term. */
+export function unreshaped(term: Term): Term {
+  return term.op?.type === 'Reshape' ? operand(term.op, 'x') : term;
+}
+
+/** As `soleProducer`, also where a reshape comes between. */
+export function soleSource(term: Term, ...types: string[]): ShapedOp | undefined {
+  return term.uses === 1 ? soleProducer(unreshaped(term), ...types) : undefined;
 }

@@ -1,6 +1,8 @@
 // Only what is exact for every value. So `x + 0` and `x * 0` stay: think of -0 and NaN.
 import { sameShape } from '@isotensor/core/backend';
 import { operand, operandsOf, type ShapedOp, type ShapedProgram, type Term } from '../compile/shaped-program';
+import { numberOf } from './group';
+import { swapsLastTwo } from './layouts';
 import { rewrite, type Rule } from './rewrite';
 
 /** These do nothing when their result has the shape and dtype of their only input. */
@@ -11,21 +13,26 @@ const permOf = ({ attrs }: ShapedOp): number[] => attrs.perm as number[];
 /** The matrices that a term is the transposes of. */
 function untransposed({ op }: Term): Term | undefined {
   if (op?.type !== 'Transpose') return undefined;
-  const { length } = permOf(op);
-  const swapsLastTwo = permOf(op).every((from, to) => from === (to < length - 2 ? to : 2 * length - 3 - to));
-  return swapsLastTwo ? operand(op, 'x') : undefined;
+  return swapsLastTwo(permOf(op)) ? operand(op, 'x') : undefined;
 }
 
+export const joinReshapes: Rule = (op, build) => {
+  const [x, { shape }] = [operand(op, 'x'), op.outputs[0]];
+  return x.op?.type === 'Reshape' || sameShape(x.shape, shape) ? build.reshape(x, shape) : undefined;
+};
+
 const RULES: Partial<Record<string, Rule>> = {
-  Reshape(op, build) {
-    const [x, { shape }] = [operand(op, 'x'), op.outputs[0]];
-    return x.op?.type === 'Reshape' || sameShape(x.shape, shape) ? build.reshape(x, shape) : undefined;
-  },
+  Reshape: joinReshapes,
   Transpose(op, build) {
     const x = operand(op, 'x');
     const moved = permOf(op).filter((axis) => x.shape[axis] !== 1);
     const keepsOrder = moved.every((axis, i) => i === 0 || moved[i - 1] < axis);
     return keepsOrder ? build.reshape(x, op.outputs[0].shape) : undefined;
+  },
+  Pow(op, build) {
+    const x = operand(op, 'a');
+    const isSquare = x.dtype === 'float32' && numberOf(operand(op, 'b')) === 2;
+    return isSquare ? build.reshape(build.op('Square', { x }), op.outputs[0].shape) : undefined;
   },
   BatchMatMul(op, build) {
     const [a, b] = [operand(op, 'a'), operand(op, 'b')];

@@ -5,7 +5,7 @@ import { expm1, sigmoid } from './exponential';
 /** The sum makes a subnormal zero where the product would, which with an infinite slope would give NaN. */
 const leaky = (x: Float, slope: Float): Float => select(x.add(x).lt(0), x.mul(slope), x);
 
-const ACTIVATIONS: Record<Activation, (x: Float, slope: Float) => Float> = {
+const ACTIVATIONS: Record<Activation & string, (x: Float, slope: Float) => Float> = {
   linear: (x) => x,
   relu: (x) => x.atLeast(0),
   relu6: (x) => x.clamp(0, 6),
@@ -15,7 +15,9 @@ const ACTIVATIONS: Record<Activation, (x: Float, slope: Float) => Float> = {
   prelu: leaky,
 };
 
-/** An activation that an op can have fused into it. Only `leakyrelu` and `prelu` look at `slope`. */
-export function activate(activation: Activation, x: Float, slope: Float): Float {
-  return ACTIVATIONS[activation](x, slope);
+/** An activation that an op can have fused into it. `numbers` are a slope, or those of a chain. */
+export function activate(activation: Activation, x: Float, ...numbers: Float[]): Float {
+  return typeof activation === 'string'
+    ? ACTIVATIONS[activation](x, numbers[0])
+    : (activation.bind([x], numbers)() as Float);
 }

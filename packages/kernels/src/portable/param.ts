@@ -46,7 +46,7 @@ function optional<Given, Seen>(item: Param<Given, Seen>): Param<Given | undefine
   };
 }
 
-function constant<T extends string | number | boolean | undefined>(): Param<T, T> {
+function constant<T>(): Param<T, T> {
   return { pass: (launch, value) => launch.constant(value), receive: (_, value) => value };
 }
 
@@ -60,8 +60,9 @@ export const param = {
   int,
   float,
   ints: list(int),
+  floats: list(float),
   list,
   optional,
-  /** Known while tracing: a choice among a few modes, never a size. */
+  /** Known while tracing: a choice among a few modes, never a size. Objects go by identity. */
   constant,
 };

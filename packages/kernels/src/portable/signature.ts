@@ -64,7 +64,7 @@ export class Launch {
   }
 
   /** Something that the code depends on. */
-  constant(value: string | number | boolean | undefined): void {
+  constant(value: unknown): void {
     this.variant = this.variant.with(value);
   }
 

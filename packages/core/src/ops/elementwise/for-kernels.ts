@@ -1,6 +1,15 @@
 export { GELU, Gelu, SELU } from './activations';
 export { AddN } from './arithmetic';
-export { canLink, FusedElementwise, inferLinks, MAX_LINKS, MAX_OPERANDS } from './chain';
+export {
+  canLink,
+  canNest,
+  FusedElementwise,
+  FusedReduction,
+  inferOp,
+  isReduction,
+  MAX_LINKS,
+  MAX_OPERANDS,
+} from './chain';
 export type { Link } from './chain';
 export { Select } from './logical';
 export { ClipByValue, LeakyRelu, Prelu, Step } from './rectifiers';

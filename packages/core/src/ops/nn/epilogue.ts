@@ -6,6 +6,7 @@ import type { TensorInput } from '../../tensor/make';
 import { sameShape, type Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
 import { checkBroadcastsTo } from '../broadcasting';
+import { canNest, inferChain, type Link, linksAttr } from '../elementwise/chain';
 import { run } from '../lowering';
 
 const ACTIVATION_KERNELS = {
@@ -40,6 +41,8 @@ export interface EpilogueInputs<T = Tensor> {
 export interface EpilogueAttrs {
   readonly activation: Activation;
   readonly leakyreluAlpha: number;
+  /** A chain of one input, in place of an activation. The compiler puts it there. */
+  readonly links?: readonly Link[];
 }
 
 export const epilogueSlots = {
@@ -51,6 +54,7 @@ export const epilogueSlots = {
 export const epilogueAttrs = {
   activation: attr.oneOf(Object.keys(ACTIVATION_KERNELS) as Activation[]).default('linear'),
   leakyreluAlpha: attr.float().default(0.2),
+  links: linksAttr.optional(),
 };
 
 /** The shape in which a bias or slopes broadcast: a vector lies along the channels, wherever those are. */
@@ -62,7 +66,7 @@ export function alignedShape({ shape }: TensorSpec, channelsFirst: boolean): Sha
 export function inferEpilogue(
   shape: Shape,
   { bias, preluActivationWeights: slopes, residual }: EpilogueInputs<TensorSpec>,
-  { activation }: EpilogueAttrs,
+  { activation, links }: EpilogueAttrs,
   channelsFirst: boolean,
 ): TensorSpec {
   if (bias) checkBroadcastsTo('bias', alignedShape(bias, channelsFirst), shape);
@@ -73,20 +77,24 @@ export function inferEpilogue(
     if (!slopes) fail('the activation "prelu" needs preluActivationWeights');
     checkBroadcastsTo('preluActivationWeights', alignedShape(slopes, channelsFirst), shape);
   }
-  return { shape, dtype: 'float32' };
+  const sums = { shape, dtype: 'float32' } as const;
+  if (links && (activation !== 'linear' || inferChain([sums], links, canNest).dtype !== 'float32'))
+    fail('links must give float32, and cannot follow an activation');
+  return sums;
 }
 
 /** The epilogue as ops of its own. */
 export function applyEpilogue(
   sums: Tensor,
   { bias, preluActivationWeights, residual }: EpilogueInputs,
-  { activation, leakyreluAlpha }: EpilogueAttrs,
+  { activation, leakyreluAlpha, links }: EpilogueAttrs,
   channelsFirst: boolean,
 ): Tensor {
   const aligned = (x: Tensor): Tensor =>
     channelsFirst ? run('Reshape', { x }, { shape: alignedShape(x, true) }) : x;
   const biased = bias ? run('Add', { a: sums, b: aligned(bias) }) : sums;
   const x = residual ? run('Add', { a: biased, b: residual }) : biased;
+  if (links) return run('FusedElementwise', { xs: [x] }, { links });
   const kernel = ACTIVATION_KERNELS[activation];
   if (activation === 'prelu') return run(kernel, { x, alpha: aligned(preluActivationWeights as Tensor) });
   return kernel ? run(kernel, { x }, activation === 'leakyrelu' ? { alpha: leakyreluAlpha } : {}) : x;

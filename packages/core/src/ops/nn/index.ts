@@ -1,3 +1,5 @@
+import './fused-attention';
+
 export { scaledDotProductAttention } from './attention';
 export type { AttentionOptions } from './attention';
 export {

@@ -1,50 +1,52 @@
-// The epilogue of a kernel that holds many sums. Its code is repeated for each, so only short ones are fused.
+// The epilogue of a kernel that holds many sums.
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { type Float, float, fold, type Int } from '../../language';
 import { activate } from '../../math';
-import { epilogueParam, NO_EPILOGUE } from '../../ops/linalg/epilogue';
+import { epilogueParam } from '../../ops/linalg/epilogue';
 import { param, portable, viewOf } from '../../portable';
 import type { Activation, Epilogue } from '../../schedules';
-import { allocate, Bound, Real, type Seen } from '../workgroup/kernel';
+import { allocate, Bound, Fixed, Real, type Seen } from '../workgroup/kernel';
 
 export interface Fused {
   readonly bias?: Bound<'float32'>;
   readonly residual?: Bound<'float32'>;
   readonly slopes?: Bound<'float32'>;
-  readonly alpha?: Real;
-  readonly range?: readonly [Real, Real];
+  /** Without one, the numbers are a range to clamp to, if there are any. */
+  readonly activation?: Fixed<Activation>;
+  readonly numbers?: readonly Real[];
 }
 
 /** These share one code, so that a model needs fewer shaders. */
-const RANGES: Partial<Record<Activation, [Real, Real]>> = {
-  linear: [new Real(-Infinity), new Real(Infinity)],
-  relu: [new Real(0), new Real(Infinity)],
-  relu6: [new Real(0), new Real(6)],
-};
+const RANGES = new Map<Activation, number[]>([
+  ['linear', [-Infinity, Infinity]],
+  ['relu', [0, Infinity]],
+  ['relu6', [0, 6]],
+]);
 
-function fuse({ bias, residual, activation, alpha = 0, slopes }: Epilogue): Fused | undefined {
-  if (activation === 'elu' || activation === 'sigmoid') return undefined;
+function fuse({ bias, residual, activation, numbers = [], slopes }: Epilogue): Fused {
   if (activation === 'linear' && !bias && !residual) return {};
+  const range = RANGES.get(activation);
   return {
     bias: bias && new Bound(bias),
     residual: residual && new Bound(residual),
     slopes: slopes && new Bound(slopes),
-    alpha: activation === 'leakyrelu' ? new Real(alpha) : undefined,
-    range: RANGES[activation],
+    activation: range ? undefined : new Fixed(activation),
+    numbers: (range ?? numbers).map((number) => new Real(number)),
   };
 }
 
 /** Inside a kernel: the function that finishes the sums of one channel, given their indices. */
 export function finisher(
-  { bias, residual, slopes, alpha, range }: Seen<Fused>,
+  { bias, residual, slopes, activation, numbers }: Seen<Fused>,
   channel: Int,
 ): (sum: Float, index: Int) => Float {
-  const [offset, slope] = [bias?.load(channel), slopes?.load(channel) ?? alpha];
+  const [offset, given] = [bias?.load(channel), slopes ? [slopes.load(channel)] : numbers];
   return (sum, index) => {
     const biased = offset ? sum.add(offset) : sum;
     const x = residual ? biased.add(residual.load(index)) : biased;
-    return slope ? activate('prelu', x, slope) : range ? x.clamp(...range) : x;
+    if (!given) return x;
+    return activation ? activate(activation, x, ...given) : x.clamp(given[0], given[1]);
   };
 }
 
@@ -60,7 +62,7 @@ const finishParts = portable(
     ),
 );
 
-/** Has `compute` write `parts` partial sums of the output, one after another, and finishes what it cannot. */
+/** Has `compute` write `parts` partial sums of the output, one after another, and finishes them if there are several. */
 export function withFusedEpilogue(
   epilogue: Epilogue,
   output: TensorSpec,
@@ -70,7 +72,7 @@ export function withFusedEpilogue(
   const fused = parts === 1 ? fuse(epilogue) : undefined;
   const grid = [sizeFromShape(output.shape) / channels, channels];
   const sums = allocate(fused ? output : { shape: [parts, ...grid], dtype: 'float32' });
-  compute(new Bound(sums, 'write'), fused ?? (fuse(NO_EPILOGUE) as Fused));
+  compute(new Bound(sums, 'write'), fused ?? {});
   if (fused) return sums;
   const residual = epilogue.residual && viewOf(epilogue.residual, grid);
   const result = finishParts(output, { parts: viewOf(sums), residual, epilogue }, grid);

@@ -4,6 +4,7 @@ import { fft } from './fft';
 import { productSchedules } from './product';
 import { OUTER_PRODUCTS } from './product/staged';
 import { reduce } from './reduce';
+import { reduceChain } from './reduce-chain';
 import { scan } from './scan';
 import { scatter } from './scatter';
 import { softmax } from './softmax';
@@ -16,6 +17,7 @@ export const workgroupSchedules: Partial<Schedules> = {
   depthwiseConv2d,
   fft,
   reduce,
+  reduceChain,
   scan,
   scatter,
   softmax,

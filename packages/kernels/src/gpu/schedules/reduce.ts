@@ -29,7 +29,7 @@ export const reduceParts = workgroupKernel<Args>(
     const member = new Member(teams, frame);
     const [combine, run] = [COMBINE[kind], quads ? 4 : 1];
     const start = upTo(run).map(() => constant(x.type, identityOf(kind, x.type)));
-    let own = member.foldOwn(start, combine, (index) => x.loadRun(index.mul(run), run));
+    let own = member.foldOwn(start, combine, (position) => x.loadRun(member.indexOf(position).mul(run), run));
     if (quads === 'terms') own = [combine(combine(own[0], own[1]), combine(own[2], own[3]))];
     const results = own.map((value) => member.together(value, combine));
     when(member.isActive.and(member.rank.eq(0)), () =>

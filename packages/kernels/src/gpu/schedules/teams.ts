@@ -1,6 +1,17 @@
 // Work along the lines of [outer, length, inner]. A line is cut into parts, and a team of threads takes each part.
 // In a group, the `width` fastest threads take neighbouring lines, and those of a team are `width` apart.
-import { type Bool, constant, type Int, int, local, loop, type Value, when } from '../../language';
+import {
+  type Bool,
+  constant,
+  type Float,
+  float,
+  type Int,
+  int,
+  local,
+  loop,
+  type Value,
+  when,
+} from '../../language';
 import type { Lines } from '../../schedules';
 import { coordinatesOf } from '../workgroup/coordinates';
 import type { Frame } from '../workgroup/frame';
@@ -36,6 +47,17 @@ export function planTeams({ outer, length, inner }: Omit<Lines, 'x'>, least: num
   return { outer, length, inner, parts, partLength, bits: team > 0 ? { width, team } : undefined };
 }
 
+/** Longer lines are left to the portable passes, whose reductions have many teams for a line. */
+const [MAX_SHARE_ALONE, MAX_SHARE_IN_TEAM] = [1024, 128];
+
+/** A team for each whole line, which it can go over several times while that is in the cache. */
+export function planWholeLines(lines: Omit<Lines, 'x'>): Teams | undefined {
+  const teams = { ...planTeams(lines, 4, MAX_SHARE_ALONE), parts: 1, partLength: lines.length };
+  return lines.length > (teams.bits ? MAX_SHARE_IN_TEAM << teams.bits.team : MAX_SHARE_ALONE)
+    ? undefined
+    : teams;
+}
+
 export function gridOf({ outer, parts, inner, bits }: Teams): Grid {
   if (!bits) return gridFor(outer * parts * inner);
   return gridFor(outer * parts * Math.ceil(inner / 2 ** bits.width) * 2 ** (bits.width + bits.team), THREADS);
@@ -52,6 +74,9 @@ export class Member {
   readonly to: Int;
   /** The index of its part in [outer, parts, inner]. */
   readonly slot: Int;
+  /** The coordinates of its line along `outer` and `inner`. */
+  readonly line: Int;
+  readonly column: Int;
   private readonly lineStart: Int;
 
   constructor(
@@ -70,6 +95,7 @@ export class Member {
     this.from = part.mul(partLength);
     this.to = length.sub(this.from).min(partLength).mul(this.isActive.to('int32')).add(this.from);
     this.slot = line.mulAdd(parts, part).mulAdd(inner, column);
+    [this.line, this.column] = [line, column];
     this.lineStart = line.mul(length).mulAdd(inner, column);
   }
 
@@ -85,19 +111,19 @@ export class Member {
     return bits ? count.sub(this.rank).sub(1).shr(bits.team).add(1) : count;
   }
 
-  /** The index of one of those. */
-  indexOfOwn(turn: Int): Int {
-    return this.indexOf(turn.mulAdd(this.teamSize, this.from.add(this.rank)));
+  /** The position of one of those. */
+  own(turn: Int): Int {
+    return turn.mulAdd(this.teamSize, this.from.add(this.rank));
   }
 
   /** Combines what `load` gives for each of its own elements, a block at a time, which keeps a sum's error small. */
-  foldOwn(start: readonly Value[], combine: Combine, load: (index: Int) => Value[]): Value[] {
+  foldOwn(start: readonly Value[], combine: Combine, load: (position: Int) => Value[]): Value[] {
     const { share } = this;
     const totals = start.map((value) => local(value));
     loop({ to: share, step: BLOCK }, (first) => {
       const partials = start.map((value) => local(value));
       loop({ from: first, to: first.add(BLOCK).min(share) }, (turn) =>
-        load(this.indexOfOwn(turn)).forEach((value, i) => partials[i].update((sum) => combine(sum, value))),
+        load(this.own(turn)).forEach((value, i) => partials[i].update((sum) => combine(sum, value))),
       );
       totals.forEach((total, i) => total.update((sum) => combine(sum, partials[i].get())));
     });
@@ -122,6 +148,12 @@ export class Member {
       barrier();
     });
     return total.get();
+  }
+
+  /** Combines a term for each position of the team's part. All of its threads get the result. */
+  foldAll(start: number, combine: Combine, term: (position: Int) => Float): Float {
+    const [own] = this.foldOwn([float(start)], combine, (position) => [term(position)]);
+    return this.together(own, combine) as Float;
   }
 
   /** Combines the values of the threads before it in its team. */

@@ -1,6 +1,6 @@
 import { ClipByValue, Gelu, LeakyRelu, Prelu, SELU, Step } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
-import { float, select } from '../../language';
+import { select } from '../../language';
 import * as math from '../../math';
 import { param, portable, viewOf } from '../../portable';
 import { floatMap, linkable, unary } from './factories';
@@ -33,7 +33,7 @@ const saturated = (bound: number): number => Math.trunc(Math.min(Math.max(bound,
 export const activations: Kernel[] = [
   unary('Relu', (x) => x.atLeast(0)),
   unary('Relu6', (x) => x.clamp(0, 6)),
-  floatMap('Elu', (x) => math.activate('elu', x, float(0))),
+  floatMap('Elu', (x) => math.activate('elu', x)),
   floatMap('Selu', (x) => select(x.lt(0), math.expm1(x).mul(SELU.scale * SELU.alpha), x.mul(SELU.scale))),
   floatMap('Sigmoid', math.sigmoid),
   floatMap('Softplus', math.softplus),

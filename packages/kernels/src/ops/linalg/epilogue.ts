@@ -10,6 +10,7 @@ import type { Float, Int } from '../../language';
 import { activate } from '../../math';
 import { type Param, param, portable, type View, viewOf } from '../../portable';
 import { type Activation, type Epilogue, scheduled, type Schedules, type Solver } from '../../schedules';
+import { chainOf } from '../elementwise/chain';
 
 export const NO_EPILOGUE: Epilogue = { activation: 'linear' };
 
@@ -19,18 +20,22 @@ const flat = (x: Tensor | undefined): View | undefined => x && viewOf(x, [x.size
 
 /** Inside a kernel, an epilogue is the function that finishes a sum of a given channel. */
 export const epilogueParam: Param<Epilogue, (sum: Float, channel: Int) => Float> = {
-  pass(launch, { bias, slopes, activation, alpha = 0 }) {
+  pass(launch, { bias, slopes, activation, numbers = [] }) {
     perChannel.pass(launch, flat(bias));
     perChannel.pass(launch, flat(slopes));
     activationParam.pass(launch, activation);
-    param.float.pass(launch, alpha);
+    param.floats.pass(launch, numbers);
   },
   receive(signature, given) {
     const bias = perChannel.receive(signature, flat(given.bias));
     const slopes = perChannel.receive(signature, flat(given.slopes));
-    const alpha = signature.float();
+    const numbers = param.floats.receive(signature, given.numbers ?? []);
     return (sum, channel) =>
-      activate(given.activation, bias ? sum.add(bias.at(channel)) : sum, slopes?.at(channel) ?? alpha);
+      activate(
+        given.activation,
+        bias ? sum.add(bias.at(channel)) : sum,
+        ...(slopes ? [slopes.at(channel)] : numbers),
+      );
   },
 };
 
@@ -79,13 +84,15 @@ export function withEpilogue(
   solve: (epilogue: Epilogue) => Tensor,
 ): Tensor {
   const { bias, residual } = inputs;
-  const { activation, leakyreluAlpha: alpha } = attrs;
+  const { chain: activation, numbers } = attrs.links
+    ? chainOf(attrs.links)
+    : { chain: attrs.activation, numbers: attrs.activation === 'leakyrelu' ? [attrs.leakyreluAlpha] : [] };
   const slopes = activation === 'prelu' ? inputs.preluActivationWeights : undefined;
   if (!isPerChannel(bias, channels, channelsFirst) || (residual && channelsFirst)) {
     return applyEpilogue(solve(NO_EPILOGUE), inputs, attrs, channelsFirst);
   }
   if (isPerChannel(slopes, channels, channelsFirst))
-    return solve({ bias, residual, activation, alpha, slopes });
+    return solve({ bias, residual, activation, numbers, slopes });
   const sums = solve({ bias, residual, activation: 'linear' });
   return applyEpilogue(sums, { preluActivationWeights: slopes }, attrs, channelsFirst);
 }

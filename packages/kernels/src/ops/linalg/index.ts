@@ -1,4 +1,5 @@
 import type { Kernel } from '../../kernel';
+import { attentionKernel } from './attention';
 import { matMulKernels } from './matmul';
 
-export const linalgKernels: Kernel[] = [...matMulKernels];
+export const linalgKernels: Kernel[] = [attentionKernel, ...matMulKernels];

@@ -1,14 +1,12 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { fail, getOpDefinition, resolveAxes, type Shape, sizeFromShape, view } from '@isotensor/core/backend';
 import { type Kernel, kernel } from '../../kernel';
-import { fold, guarded, type Value } from '../../language';
+import { fold, guarded, type Int, type Value } from '../../language';
 import { param, portable } from '../../portable';
-import { type Problems, scheduled, type Solver } from '../../schedules';
+import { type ReductionKind as Kind, scheduled, type Solver } from '../../schedules';
 import { convert } from '../cast';
 import { filled } from '../creation/fill';
 import { layout, perLine } from './lines';
-
-type Kind = Problems['reduce']['kind'];
 
 export const COMBINE: Record<Kind, (a: Value, b: Value) => Value> = {
   sum: (a, b) => a.add(b),
@@ -27,21 +25,30 @@ export const OF_NOTHING: Record<Kind, Partial<Record<TensorSpec['dtype'], number
 };
 
 /** How many elements one pass combines in order. The error of a sum grows with this times the passes. */
-const FAN_IN = 16;
+export const FAN_IN = 16;
 
 /** Part `p` of `n` combines the elements `p`, `p + n`, `p + 2n`…, so that neighbours load neighbours. */
+export function foldPart(
+  kind: Kind,
+  length: Int,
+  part: Int,
+  parts: Int,
+  at: (position: Int) => Value,
+): Value {
+  const combine = COMBINE[kind];
+  const rounds = length.div(parts);
+  const most = fold({ from: 1, to: rounds }, at(part), (total, round) =>
+    combine(total, at(round.mul(parts).add(part))),
+  );
+  const last = rounds.mul(parts).add(part);
+  return guarded(last.lt(length), () => combine(most, at(last)), most);
+}
+
 const reducePass = portable(
   'reduce',
   { x: param.tensor, kind: param.constant<Kind>(), divisor: param.float },
   ({ x, kind, divisor }, { at: [line, part, ...lane], shape: [, parts] }) => {
-    const combine = COMBINE[kind];
-    const [, length] = x.shape;
-    const rounds = length.div(parts);
-    const most = fold({ from: 1, to: rounds }, x.at(line, part, ...lane), (total, round) =>
-      combine(total, x.at(line, round.mul(parts).add(part), ...lane)),
-    );
-    const last = rounds.mul(parts).add(part);
-    const total = guarded(last.lt(length), () => combine(most, x.at(line, last, ...lane)), most);
+    const total = foldPart(kind, x.shape[1], part, parts, (position) => x.at(line, position, ...lane));
     return kind === 'mean' ? total.div(divisor) : total;
   },
 );
