@@ -3,10 +3,11 @@
 // In Node, `require` and `import` must reach one instance, and Jest reads only CommonJS. So the code is in one
 // CommonJS bundle, and dist/NAME.cjs and dist/NAME.mjs are both doors to it. Browsers and bundlers get
 // dist/esm/. An entry src/NAME.node.ts stands in for src/NAME.ts in Node: it alone may reach `node:` modules.
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
-const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const names = Object.keys(exports)
   .filter((subpath) => !subpath.endsWith('.json'))
   .map((subpath) => (subpath === '.' ? 'index' : subpath.slice(2)));
@@ -14,7 +15,17 @@ const hasSource = (entry) => existsSync(`src/${entry}.ts`);
 const portable = names.filter(hasSource);
 const forNode = names.map((name) => (hasSource(`${name}.node`) ? `${name}.node` : name));
 
-const shared = { bundle: true, packages: 'external', target: 'es2022', tsconfig: 'tsconfig.json' };
+const fitCheck = {
+  inject: [fileURLToPath(new URL('check-fit.mjs', import.meta.url))],
+  define: { PACKAGE_NAME: JSON.stringify(packageName), PACKAGE_VERSION: JSON.stringify(version) },
+};
+const shared = {
+  bundle: true,
+  packages: 'external',
+  target: 'es2022',
+  tsconfig: 'tsconfig.json',
+  ...(packageName !== '@isotensor/core' && fitCheck),
+};
 
 function exportsOf(entry) {
   const options = { entryPoints: [`src/${entry}.ts`], format: 'esm', write: false, metafile: true };
@@ -58,3 +69,6 @@ buildSync({
 if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web.cjs', portable, 'browser');
 bundleCommonJs('bundle.cjs', forNode, 'node');
 forNode.forEach(writeImportDoor);
+
+// npm packs a licence only from the package's own folder.
+copyFileSync(new URL('../../LICENSE', import.meta.url), 'LICENSE');

@@ -3,6 +3,7 @@
 import './ops';
 
 export { decomposingKernels } from './engine/dispatch';
+export { checkFit } from './engine/installation';
 export { kernelRevision } from './engine/kernel-registry';
 export { prepareKernel } from './engine/prepare-kernel';
 export type { PreparableKernel } from './engine/prepare-kernel';

@@ -1,5 +1,6 @@
 import { Storage } from '../tensor/storage';
 import type { Backend, KernelBackend } from './backend-interface';
+import { hintOfCopies } from './installation';
 import { type KernelTable, kernelTable } from './kernel-registry';
 
 export type BackendFactory = () => Backend | Promise<Backend>;
@@ -174,7 +175,7 @@ function registration(name: string): Registration {
   const entry = registrations.get(name);
   if (entry) return entry;
   const known = [...registrations.keys()].join(', ') || 'none';
-  throw new Error(`No backend is registered as '${name}' (registered: ${known}). Import its package first.`);
+  throw new Error(`No backend is registered as '${name}' (registered: ${known}). Import its package first.${hintOfCopies()}`);
 }
 
 function byPriority(): Registration[] {
@@ -225,7 +226,7 @@ function noBackendError(): Error {
   );
   return new Error(
     reasons.length === 0
-      ? "No backend is registered. Install one and import it: import '@isotensor/backend-cpu'."
+      ? `No backend is registered. Install one and import it: import '@isotensor/backend-cpu'.${hintOfCopies()}`
       : `No backend is available. ${reasons.join('; ')}`,
   );
 }

@@ -1,3 +1,5 @@
+import { describeForeignTensor } from './installation';
+
 /** The outermost op that is running. Errors carry its name, since that is the call that the user wrote. */
 export const running: { op: string | undefined } = { op: undefined };
 
@@ -14,6 +16,6 @@ export function describeValue(value: unknown): string {
     const items = value.slice(0, 12).map((item) => (item === value ? '…' : describeValue(item)));
     return `[${items}${value.length > 12 ? ',…' : ''}]`;
   }
-  if (typeof value === 'object' && value !== null) return `an object (${value.constructor?.name ?? 'plain'})`;
-  return String(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  return describeForeignTensor(value) ?? `an object (${value.constructor?.name ?? 'plain'})`;
 }

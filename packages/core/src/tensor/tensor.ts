@@ -2,6 +2,7 @@
 import type { DataId } from '../engine/backend-interface';
 import { fail } from '../engine/errors';
 import { observers } from '../engine/hooks';
+import { COPY, thisCopy } from '../engine/installation';
 import type { DataType, DataTypeMap, NumericDataType, TypedArray } from './dtype';
 import { formatTensor } from './format';
 import { decodeString, nest } from './host-data';
@@ -131,6 +132,8 @@ export class Tensor<R extends Rank = Rank> {
 Tensor.prototype[DISPOSE] = function (this: Tensor): void {
   this.dispose();
 };
+
+Object.defineProperty(Tensor.prototype, COPY, { value: thisCopy });
 
 // Node's console would otherwise follow `storage` to the backend and to every other tensor.
 Object.defineProperty(Tensor.prototype, Symbol.for('nodejs.util.inspect.custom'), {
