@@ -1,11 +1,13 @@
 // Usage: run.mjs TOOL [ARGUMENT…]. Installs, builds, and runs tools/src/TOOL/main.ts on the built packages.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build, install, root } from './workspace.mjs';
+import { build, install, prepareDemoAlone, root } from './workspace.mjs';
 
 const [tool] = process.argv.splice(2, 1);
-install();
-build('bundle');
+if (tool !== 'demo' || !prepareDemoAlone()) {
+  install();
+  build('bundle');
+}
 
 const { buildSync } = await import('esbuild');
 const outfile = path.join(root, 'tools', 'dist', `${tool}.mjs`);
