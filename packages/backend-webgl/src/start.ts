@@ -28,7 +28,7 @@ export function start(): InteropBackend {
 
 /**
  * Sets options of the WebGL backend, before it starts or after it has lost its context.
- * @example configureWebGl({ context: canvas.getContext('webgl2') });
+ * @example configureWebGl({ context: document.createElement('canvas').getContext('webgl2')! });
  */
 export function configureWebGl(options: WebGlOptions): void {
   const context = options.context as GL | null | undefined;
@@ -45,7 +45,9 @@ export function configureWebGl(options: WebGlOptions): void {
 
 /**
  * The context of the WebGL backend, which must be the active one. Its textures can become tensors, and the reverse.
- * @example const gl = getWebGlContext<WebGL2RenderingContext>();
+ * @example
+ * await setBackend('webgl');
+ * const gl = getWebGlContext<WebGL2RenderingContext>();
  */
 export function getWebGlContext<Context = object>(): Context {
   const backend = activeBackend();

@@ -3,7 +3,9 @@ import { InteropBackend } from './interop';
 
 /**
  * The GPUDevice of the WebGPU backend, which must be the active one. Its buffers can become tensors, and the reverse.
- * @example const device = getWebGpuDevice<GPUDevice>();
+ * @example
+ * await setBackend('webgpu');
+ * const device = getWebGpuDevice<GPUDevice>();
  */
 export function getWebGpuDevice<Device = object>(): Device {
   const backend = activeBackend();

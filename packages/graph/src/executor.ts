@@ -17,7 +17,8 @@ const MAX_PLANS = 32;
  * last use.
  * @example
  * const ops = [{ type: 'Add', inputs: ['x', 'x'], outputs: ['y'] }];
- * const [y] = new Executor({ inputs: ['x'], ops, outputs: ['y'] }).run({ x });
+ * const [y] = new Executor({ inputs: ['x'], ops, outputs: ['y'] }).run({ x: tensor([1, 2]) });
+ * y.print(); // [2, 4]
  */
 export class Executor {
   private readonly writers: Writers;

@@ -62,9 +62,9 @@ export class ScopeVariable<T = Tensor> {
  * As with any op, a `tidy` around a run frees the results.
  * @example
  * const scope = new Scope();
- * scope.createVariable('x').value = x;
+ * scope.createVariable('x').value = tensor([0, 1]);
  * OpRegistry.createOp({ type: 'Exp', inputs: ['x'], outputs: ['y'] }).run(scope, new DeviceContext());
- * scope.getVariable('y').value.print();
+ * scope.getVariable('y')?.value?.print(); // [1, 2.7183]
  * scope.dispose(); // frees y, and leaves x
  */
 export class Scope {

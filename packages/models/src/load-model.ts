@@ -41,8 +41,8 @@ async function withModel<Result>(
  * The format is told from the content.
  * @param source the model's main file or its folder, as a path or a URL; or its bytes; or its files by name.
  * @example
- * const model = await loadModel('detector/model.json');
- * const { boxes } = await model.run({ image });
+ * const model = await loadModel('model.json');
+ * const { scores } = await model.run({ image: zeros([1, 224, 224, 3]) });
  * model.dispose();
  */
 export async function loadModel(source: ModelSource, options: LoadOptions = {}): Promise<Model> {
@@ -57,7 +57,7 @@ export async function loadModel(source: ModelSource, options: LoadOptions = {}):
 /**
  * Tells what a model is made of, and which of its ops cannot run. It takes what `loadModel` takes, and needs no
  * backend.
- * @example const { inputs, ops, unsupported } = await inspectModel('detector/model.json');
+ * @example const { inputs, ops, unsupported } = await inspectModel('model.json');
  */
 export async function inspectModel(source: ModelSource, options: LoadOptions = {}): Promise<ModelSummary> {
   return withModel('inspectModel', source, options, (data, { name }) => summarize(data, name));

@@ -96,7 +96,9 @@ export class Model {
 
   /**
    * As `run`, for where a promise will not do: inside `tidy`, or in a function that is differentiated.
-   * @example const saliency = grad((image) => model.runSync({ image }).score.sum())(photo);
+   * @example
+   * const model = await loadModel('model.json');
+   * const saliency = grad((image) => model.runSync({ image }).scores.max())(zeros([1, 224, 224, 3]));
    */
   runSync(inputs: Readonly<Tensors>, outputs?: readonly string[], options?: RunOptions): Tensors {
     const { executor } = this;

@@ -134,7 +134,9 @@ export function grad(f: (x: Tensor) => Tensor): (x: TensorInput, dy?: TensorInpu
 /**
  * As `grad`, for a function of several tensors. `f` must read them all; one that has no
  * effect on the result gets zeros.
- * @example const [da, db] = grads((a, b) => mul(a, b))([tensor([2]), tensor([3])]); // [3], [2]
+ * @example
+ * const [da, db] = grads((a, b) => mul(a, b))([tensor([2]), tensor([3])]);
+ * concat([da, db]).print(); // [3, 2]
  */
 export function grads(f: (...args: Tensor[]) => Tensor): (args: TensorInput[], dy?: TensorInput) => Tensor[] {
   checkFunction('grads', f);
@@ -143,7 +145,9 @@ export function grads(f: (...args: Tensor[]) => Tensor): (args: TensorInput[], d
 
 /**
  * As `grad`, with the value of the function as well.
- * @example const { value, grad } = valueAndGrad((x) => mul(x, x))(tensor([3])); // [9], [6]
+ * @example
+ * const { value, grad } = valueAndGrad((x) => mul(x, x))(tensor([3]));
+ * concat([value, grad]).print(); // [9, 6]
  */
 export function valueAndGrad<I extends Tensor, O extends Tensor>(
   f: (x: I) => O,

@@ -34,10 +34,12 @@ export function registerGradient<Dy = Tensor, A = NamedAttrs>(config: GradConfig
   gradients.set(kernelName, config as unknown as GradConfig);
 }
 
+/** Takes away the gradient of a kernel. */
 export function unregisterGradient(kernelName: string): void {
   if (!gradients.delete(kernelName)) throw new Error(`The gradient for '${kernelName}' is not registered.`);
 }
 
+/** The gradient that is registered for a kernel, if there is one. */
 export function getGradient(kernelName: string): GradConfig | undefined {
   return gradients.get(kernelName);
 }

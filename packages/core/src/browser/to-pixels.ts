@@ -66,7 +66,7 @@ const finishToPixels = publicOp('toPixels', (values: TypedArray, image: TensorSp
 /**
  * The RGBA bytes of an image, which is also drawn if a canvas is given. The image is grey, RGB or RGBA:
  * float32 from 0 to 1, or int32 from 0 to 255.
- * @example console.log(await browser.toPixels(tensor([[0, 1]]))); // 0, 0, 0, 255, 255, 255, 255, 255
+ * @example console.log(await browser.toPixels(tensor([[0, 1]]))); // [0, 0, 0, 255, 255, 255, 255, 255]
  */
 export async function toPixels(image: TensorInput, canvas?: Canvas): Promise<Uint8ClampedArray> {
   // Kept, since a scope that is open now will have closed when the values arrive.
@@ -81,8 +81,9 @@ export async function toPixels(image: TensorInput, canvas?: Canvas): Promise<Uin
 /**
  * Draws an image, of the kinds that `toPixels` takes, and gives the canvas its size.
  * @example
- * const canvas = globalThis.document?.querySelector('canvas');
- * if (canvas) browser.draw(ones([8, 8, 3]), canvas, { imageOptions: { alpha: 0.5 } });
+ * const canvas = document.createElement('canvas');
+ * browser.draw(ones([8, 6, 3]), canvas, { imageOptions: { alpha: 0.5 } });
+ * console.log(canvas.width, canvas.height); // 6 8
  */
 export const draw = publicOp('draw', (image: TensorInput, canvas: Canvas, options?: DrawOptions): void => {
   const { alpha = 1 } = options?.imageOptions ?? {};

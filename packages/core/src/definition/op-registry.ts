@@ -7,10 +7,12 @@ export function addDefinition(definition: OpDefinition): void {
   definitions.set(definition.name, definition);
 }
 
+/** The definition of the op of this name, if there is one. */
 export function getOpDefinition(name: string): OpDefinition | undefined {
   return definitions.get(name);
 }
 
+/** The definitions of all the ops. */
 export function getOpDefinitions(): OpDefinition[] {
   return [...definitions.values()];
 }

@@ -116,6 +116,7 @@ export function findBackend(name: string): Backend | null {
   return entry && start(entry) === true ? (entry.instance ?? null) : null;
 }
 
+/** The function that a backend was registered with, or null. */
 export function findBackendFactory(name: string): BackendFactory | null {
   return registrations.get(name)?.factory ?? null;
 }

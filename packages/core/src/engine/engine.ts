@@ -46,6 +46,7 @@ const ENGINE: Engine = {
   isTapeOn: isRecording,
 };
 
+/** What runs kernels by name, and opens and closes scopes. */
 export function engine(): Engine {
   return ENGINE;
 }

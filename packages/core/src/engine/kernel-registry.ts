@@ -73,6 +73,7 @@ export function registerKernel<I = NamedTensors, A = NamedAttrs, B = Backend>(
   revision++;
 }
 
+/** Takes a kernel away from a backend, so that another can have its name. */
 export function unregisterKernel(kernelName: string, backendName: string): void {
   if (!tables.get(backendName)?.kernels.delete(kernelName)) {
     throw new Error(`The kernel '${kernelName}' for backend '${backendName}' is not registered.`);
@@ -80,10 +81,12 @@ export function unregisterKernel(kernelName: string, backendName: string): void 
   revision++;
 }
 
+/** A backend's kernel of this name, if it has one. */
 export function getKernel(kernelName: string, backendName: string): KernelConfig | undefined {
   return tables.get(backendName)?.kernels.get(kernelName);
 }
 
+/** All the kernels that are registered for a backend. */
 export function getKernelsForBackend(backendName: string): KernelConfig[] {
   return [...(tables.get(backendName)?.kernels.values() ?? [])];
 }

@@ -76,7 +76,10 @@ export function dispose(container: TensorContainer): void {
 
 /**
  * Counts what is alive.
- * @example console.log(memory().numTensors);
+ * @example
+ * const before = memory().numBytes;
+ * ones([10]);
+ * console.log(memory().numBytes - before); // 40
  */
 export function memory(): MemoryInfo {
   const { numStringBuffers, ...counts } = usage;

@@ -113,7 +113,8 @@ export function disableDebugMode(): void {
  * What the debug mode has noted. Tensors that share their values each count the bytes.
  * @example
  * enableDebugMode();
- * for (const { count, op, stack } of debugInfo().liveTensors) console.log(count, op, stack);
+ * ones([2]);
+ * for (const { count, op, stack } of debugInfo().liveTensors) console.log(count, op, stack); // 1 ones at …
  * disableDebugMode();
  */
 export function debugInfo(): DebugInfo {

@@ -61,7 +61,7 @@ async function watch<T>(
  * the kernels of other tasks are counted too.
  * @example
  * const { kernels, peakBytes } = await profile(() => add(mul([1, 2], 3), 1));
- * console.log(peakBytes, kernels[0].name, kernels[0].kernelTimeMs);
+ * console.log(peakBytes, kernels[0].name, kernels[0].kernelTimeMs); // … Multiply …
  */
 export async function profile<T>(f: () => T): Promise<ProfileInfo<Awaited<T>>> {
   const start = { ...usage };

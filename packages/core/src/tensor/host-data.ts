@@ -21,10 +21,12 @@ function isList(value: unknown, dtype?: DataType): value is ArrayLike<unknown> {
   return Array.isArray(value) || (dtype !== 'string' && typedArrayName(value) !== undefined);
 }
 
+/** The bytes of a text, in UTF-8. */
 export function encodeString(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+/** The text that these bytes hold. */
 export function decodeString(bytes: Uint8Array): string {
   return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
 }

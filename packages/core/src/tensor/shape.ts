@@ -5,6 +5,7 @@ export type Shape = readonly number[];
 /** Kernels index elements with int32. */
 const MAX_SIZE = 2 ** 31 - 1;
 
+/** The number of elements in a tensor of this shape. */
 export function sizeFromShape(shape: Shape): number {
   let size = 1;
   for (let axis = 0; axis < shape.length; axis++) size *= shape[axis];

@@ -22,7 +22,7 @@ export type Compiled<F> = F & {
  * it does only when it is traced. As in a `tidy`, only the results are left to dispose.
  * @example
  * const fast = compile((x: Tensor, y: Tensor) => tanh(x.mul(y).add(1)));
- * fast(tensor([1, 2]), tensor([3, 4])).print();
+ * fast(tensor([0, 1]), tensor([3, -1])).print(); // [0.7616, 0]
  * fast.dispose();
  */
 export function compile<F extends (...args: never[]) => unknown>(fn: F): Compiled<F> {

@@ -37,6 +37,7 @@ export class Local<T extends ScalarType = ScalarType> implements Register<T> {
   }
 }
 
+/** A value that can be assigned again, as in a loop. */
 export function local<T extends ScalarType>(initial: Value<T>): Local<T> {
   return new Local(initial);
 }

@@ -194,9 +194,13 @@ export function constant<T extends ScalarType>(type: T, number: number): Value<T
   return new Value('constant', type, [], REPRESENT[type](number), false);
 }
 
+/** A float32 constant. */
 export const float = (number: number): Float => constant('float32', number);
+/** An int32 constant. */
 export const int = (number: number): Int => constant('int32', number);
+/** A uint32 constant. */
 export const uint = (number: number): Uint => constant('uint32', number);
+/** A bool constant. */
 export const bool = (truth: boolean): Bool => constant('bool', Number(truth));
 
 /** Adds an operation to the open block. Backends make their intrinsics with it. */

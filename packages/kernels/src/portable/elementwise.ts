@@ -22,7 +22,8 @@ const [REPEATED, CONTIGUOUS] = [[0], [1]];
  * Axes that can be walked as one are merged, so most calls share the code for rank 1.
  * @example
  * const scaledSum = elementwise('scaledSum', ([a, b], [scale]) => a.add(b).mul(scale));
- * scaledSum(a, [a, b], [0.5]);
+ * const [a, b] = [tensor([1, 2]), tensor([3, 6])];
+ * scaledSum(a, [a, b], [0.5]).print(); // [2, 4]
  */
 export function elementwise(name: string, body: ElementwiseBody): Elementwise {
   const variants = new Variants<KernelSource>();

@@ -12,7 +12,8 @@ export type Portable<P extends Params> = (output: TensorSpec, args: GivenArgs<P>
  * A kernel that says what one element of its output is. It runs on every backend.
  * @example
  * const flip = portable('flip', { x: param.tensor }, ({ x }, { at: [i], shape: [n] }) => x.at(n.sub(i).sub(1)));
- * flip(vector, { x: vector });
+ * const vector = tensor([1, 2, 3]);
+ * flip(vector, { x: vector }).print(); // [3, 2, 1]
  */
 export function portable<P extends Params>(
   name: string,

@@ -44,12 +44,7 @@ function explained<T>(what: string, read: () => unknown): T {
   }
 }
 
-/**
- * The messages of one protobuf package, as far as we need them.
- * @example
- * const messages = new Messages('geometry', { Path: { name: [1, 'string'], lengths: [2, 'float[]'] } });
- * const { name, lengths } = messages.decode('Path', bytes);
- */
+/** The messages of one protobuf package, as far as we need them: `{ Path: { lengths: [2, 'float[]'] } }`. */
 export class Messages<const Table extends MessageTable> {
   private built: FileRegistry | undefined;
 

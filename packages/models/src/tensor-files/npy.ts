@@ -85,7 +85,7 @@ export async function tensorToNpy(tensor: Tensor): Promise<Uint8Array<ArrayBuffe
 
 /**
  * The tensor in a NumPy `.npy` file. Floats become float32, and integers int32 if they fit.
- * @example const image = decodeNpy(await (await fetch('image.npy')).arrayBuffer());
+ * @example decodeNpy(await encodeNpy(tensor([1, 2]))).print(); // [1, 2]
  */
 export function decodeNpy(bytes: Bytes): Tensor {
   return withContext('decodeNpy', () => npyToTensor(bytes));
@@ -93,7 +93,7 @@ export function decodeNpy(bytes: Bytes): Tensor {
 
 /**
  * The bytes of a `.npy` file that holds a tensor.
- * @example const blob = new Blob([await encodeNpy(scores)]);
+ * @example const blob = new Blob([await encodeNpy(tensor([1, 2]))]);
  */
 export async function encodeNpy(tensor: Tensor): Promise<Uint8Array<ArrayBuffer>> {
   return tensorToNpy(tensor).catch((cause) => Promise.reject(inContext('encodeNpy', cause)));

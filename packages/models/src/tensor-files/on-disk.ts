@@ -48,7 +48,9 @@ async function replace(path: string, pieces: readonly Uint8Array[]): Promise<voi
 
 /**
  * Reads a NumPy `.npy` file. In Node only.
- * @example const image = await loadNpy('image.npy');
+ * @example
+ * await saveNpy('scores.npy', tensor([0.25, 0.75]));
+ * (await loadNpy('scores.npy')).print(); // [0.25, 0.75]
  */
 export function loadNpy(file: string | URL): Promise<Tensor> {
   return atPath('loadNpy', file, (path) => read(path).then(npyToTensor));
@@ -56,7 +58,7 @@ export function loadNpy(file: string | URL): Promise<Tensor> {
 
 /**
  * Writes a tensor as a `.npy` file: all of it, or nothing. In Node only.
- * @example await saveNpy('scores.npy', scores);
+ * @example await saveNpy('scores.npy', tensor([0.25, 0.75]));
  */
 export function saveNpy(file: string | URL, tensor: Tensor): Promise<void> {
   return atPath('saveNpy', file, async (path) => replace(path, [await tensorToNpy(tensor)]));
@@ -64,7 +66,10 @@ export function saveNpy(file: string | URL, tensor: Tensor): Promise<void> {
 
 /**
  * Reads a safetensors file. In Node only.
- * @example const { tensors, metadata } = await loadSafetensors('weights.safetensors');
+ * @example
+ * await saveSafetensors('weights.safetensors', { bias: ones([2]) });
+ * const { tensors, metadata } = await loadSafetensors('weights.safetensors');
+ * tensors.bias.print(); // [1, 1]
  */
 export function loadSafetensors(file: string | URL): Promise<Safetensors> {
   return atPath('loadSafetensors', file, (path) => read(path).then(safetensorsToTensors));
@@ -72,7 +77,7 @@ export function loadSafetensors(file: string | URL): Promise<Safetensors> {
 
 /**
  * Writes tensors or variables as a safetensors file: all of it, or nothing. In Node only.
- * @example await saveSafetensors('weights.safetensors', { kernel, bias }, { epoch: '12' });
+ * @example await saveSafetensors('weights.safetensors', { bias: ones([2]) }, { epoch: '12' });
  */
 export function saveSafetensors(
   file: string | URL,

@@ -154,7 +154,7 @@ export async function tensorsToSafetensors(
 
 /**
  * The tensors and the metadata in a safetensors file. Floats become float32, and integers int32 if they fit.
- * @example const { tensors } = decodeSafetensors(await (await fetch('weights.safetensors')).arrayBuffer());
+ * @example const { tensors } = decodeSafetensors(await encodeSafetensors({ bias: ones([2]) }));
  */
 export function decodeSafetensors(bytes: Bytes): Safetensors {
   return withContext('decodeSafetensors', () => safetensorsToTensors(bytes));
@@ -162,7 +162,7 @@ export function decodeSafetensors(bytes: Bytes): Safetensors {
 
 /**
  * The bytes of a safetensors file that holds these tensors or variables.
- * @example const bytes = await encodeSafetensors({ kernel, bias }, { epoch: '12' });
+ * @example const bytes = await encodeSafetensors({ bias: ones([2]) }, { epoch: '12' });
  */
 export async function encodeSafetensors(
   tensors: Readonly<Record<string, Tensor>>,

@@ -92,7 +92,7 @@ function orthonormalRows(x: Tensor): Tensor {
 
 /**
  * Makes vectors, or the rows of a matrix, orthonormal. Each keeps only the part that the ones before it lack.
- * @example linalg.gramSchmidt(tensor([[3, 4], [1, 0]])).print(); // [[0.6, 0.8], [0.8, -0.6]]
+ * @example linalg.gramSchmidt(tensor2d([[3, 4], [1, 0]])).print(); // [[0.6, 0.8], [0.8, -0.6]]
  */
 export const gramSchmidt = publicOp('linalg.gramSchmidt', <T extends Tensor1D[] | Tensor2D>(xs: T): T => {
   if (!Array.isArray(xs)) return orthonormalRows(toTensor(xs as Tensor, 'xs')) as T;

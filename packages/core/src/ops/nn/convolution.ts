@@ -45,7 +45,7 @@ function convolveTransposed<T extends Tensor>(
  * Slides a filter of shape [height, width, inChannels, outChannels] over an image or a batch of them.
  * `pad` is 'valid' for none, 'same' for as much as keeps the size at stride 1, a number for every side, or
  * a pair [before, after] for each of the four axes. With numbers, `dimRoundingMode` rounds the output's size.
- * @example conv2d(ones([3, 3, 1]), ones([2, 2, 1, 1]), 1, 'valid').print(); // [[[4], [4]], [[4], [4]]]
+ * @example conv2d([[[1], [2], [4]]], [[[[-1]], [[1]]]], 1, 'valid').print(); // [[[1], [2]]]
  */
 export const conv2d = publicOp(
   'conv2d',
@@ -106,7 +106,7 @@ export const conv1d = publicOp(
 
 /**
  * Slides a filter of shape [depth, height, width, inChannels, outChannels] over a volume or a batch of them.
- * @example conv3d(ones([2, 2, 2, 1]), ones([2, 2, 2, 1, 1]), 1, 'valid').print(); // [[[[8]]]]
+ * @example conv3d(ones<Rank.R4>([2, 2, 2, 1]), ones<Rank.R5>([2, 2, 2, 1, 1]), 1, 'valid').print(); // [[[[8]]]]
  */
 export const conv3d = publicOp(
   'conv3d',
@@ -123,7 +123,7 @@ export const conv3d = publicOp(
 /**
  * Convolves each channel on its own, with a filter of shape [height, width, inChannels, multiplier].
  * Channel `c` gives the output channels from `c * multiplier`. The options are those of `conv2d`.
- * @example depthwiseConv2d(ones([1, 1, 2]), [[[[2], [3]]]], 1, 'same').print(); // [[[2, 3]]]
+ * @example depthwiseConv2d([[[1, 1]]], [[[[2], [3]]]], 1, 'same').print(); // [[[2, 3]]]
  */
 export const depthwiseConv2d = publicOp(
   'depthwiseConv2d',
@@ -140,7 +140,7 @@ export const depthwiseConv2d = publicOp(
 
 /**
  * A depthwise convolution, and then one with a filter of shape [1, 1, inChannels * multiplier, outChannels].
- * @example separableConv2d(ones([2, 2, 3]), ones([2, 2, 3, 1]), ones([1, 1, 3, 1]), 1, 'valid').print(); // [[[12]]]
+ * @example separableConv2d([[[1, 1]]], [[[[2], [3]]]], [[[[1], [10]]]], 1, 'valid').print(); // [[[32]]]
  */
 export const separableConv2d = publicOp(
   'separableConv2d',

@@ -113,7 +113,7 @@ function fusedConvolutionOp(name: string, definition: FusedConvolution): FusedCo
 /**
  * `activation(conv2d(x, filter, …) + bias)` in one kernel.
  * @example
- * const [x, filter] = [ones([2, 2, 1]), ones([2, 2, 1, 2])];
+ * const [x, filter] = [ones<Rank.R3>([2, 2, 1]), ones<Rank.R4>([2, 2, 1, 2])];
  * fused.conv2d({ x, filter, strides: 1, pad: 'valid', bias: [1, 3], activation: 'relu6' }).print(); // [[[5, 6]]]
  */
 export const conv2d = fusedConvolutionOp('fused.conv2d', FusedConv2D);
@@ -121,7 +121,7 @@ export const conv2d = fusedConvolutionOp('fused.conv2d', FusedConv2D);
 /**
  * `activation(depthwiseConv2d(x, filter, …) + bias)` in one kernel.
  * @example
- * const [x, filter] = [ones([2, 2, 2]), ones([2, 2, 2, 1])];
+ * const [x, filter] = [ones<Rank.R3>([2, 2, 2]), ones<Rank.R4>([2, 2, 2, 1])];
  * fused.depthwiseConv2d({ x, filter, strides: 1, pad: 'valid', bias: [1, -9], activation: 'relu' }).print(); // [[[5, 0]]]
  */
 export const depthwiseConv2d = fusedConvolutionOp('fused.depthwiseConv2d', FusedDepthwiseConv2D);

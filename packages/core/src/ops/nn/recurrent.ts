@@ -43,7 +43,7 @@ export const basicLSTMCell = publicOp(
 /**
  * One step of a stack of cells, each of which feeds the next. It gives their new states and their outputs.
  * @example
- * const cell = (data, c, h) => basicLSTMCell(1, zeros([2, 4]), zeros([4]), data, c, h);
+ * const cell: tf.LSTMCellFunc = (data, c, h) => basicLSTMCell(1, zeros([2, 4]), zeros([4]), data, c, h);
  * const [c, h] = multiRNNCell([cell, cell], [[1]], [[[1]], [[2]]], [[[0]], [[0]]]);
  * c[1].print(); // [[1.4621]]
  */

@@ -47,7 +47,7 @@ const RATE = attr.float().atLeast(0).lessThan(1);
 /**
  * Sets elements to 0 with the probability `rate`, and scales the others so that the expected value stays.
  * One choice is made for each position of `noiseShape`, which broadcasts to `x`; a `null` in it is `x`'s size.
- * @example dropout([1, 2, 3, 4], 0.5).print();
+ * @example dropout([1, 2, 3, 4], 0.5).print(); // […, …, …, …]
  */
 export const dropout = publicOp(
   'dropout',

@@ -53,7 +53,7 @@ export const RandomUniform = defineOp({
 /**
  * Samples that are spread evenly from `minval` up to, and without, `maxval`. As int32 they are the whole
  * numbers in that range, and as bools they are true unless they round to 0.
- * @example randomUniform([2, 2], -1, 1).print();
+ * @example randomUniform([2, 2], -1, 1).print(); // [[…, …], […, …]]
  */
 export const randomUniform = publicOp(
   'randomUniform',
@@ -68,7 +68,7 @@ export const randomUniform = publicOp(
 
 /**
  * Whole numbers from `minval` up to, and without, `maxval`, all equally likely.
- * @example randomUniformInt([5], 1, 7).print();
+ * @example randomUniformInt([3], 1, 7).print(); // […, …, …]
  */
 export const randomUniformInt = publicOp(
   'randomUniformInt',
@@ -88,7 +88,7 @@ export const RandomNormal = defineOp({
 
 /**
  * Samples of a normal distribution. As int32 they are rounded.
- * @example randomNormal([2, 2], 10, 3).print();
+ * @example randomNormal([2, 2], 10, 3).print(); // [[…, …], […, …]]
  */
 export const randomNormal = publicOp(
   'randomNormal',
@@ -103,7 +103,7 @@ export const randomNormal = publicOp(
 
 /**
  * Samples of the normal distribution with mean 0 and standard deviation 1.
- * @example randomStandardNormal([2, 2]).print();
+ * @example randomStandardNormal([2, 2]).print(); // [[…, …], […, …]]
  */
 export const randomStandardNormal = publicOp(
   'randomStandardNormal',
@@ -119,7 +119,7 @@ export const TruncatedNormal = defineOp({
 
 /**
  * Samples of a normal distribution that lie within two standard deviations of its mean.
- * @example truncatedNormal([2, 2], 0, 0.02).print();
+ * @example truncatedNormal([2, 2], 0, 0.02).print(); // [[…, …], […, …]]
  */
 export const truncatedNormal = publicOp(
   'truncatedNormal',
@@ -141,7 +141,7 @@ export const RandomGamma = defineOp({
 
 /**
  * Samples of the gamma distribution of shape `alpha` and rate `beta`, whose mean is `alpha / beta`.
- * @example randomGamma([2, 2], 3).print();
+ * @example randomGamma([2, 2], 3).print(); // [[…, …], […, …]]
  */
 export const randomGamma = publicOp(
   'randomGamma',
