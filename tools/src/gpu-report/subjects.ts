@@ -60,7 +60,7 @@ async function startBackend(name: string): Promise<Started> {
   return {
     threads: 1,
     device: {
-      name: 'deviceName' in backend ? String(backend.deviceName) : '',
+      name: backend.deviceName ?? '',
       isSoftware: !!backend.isSoftware,
     },
     async prepare(workload) {
