@@ -1,7 +1,7 @@
 import { type DataId, KernelBackend, type TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, type Shape } from '@isotensor/core/backend';
 import type { Recorder, Script } from '@isotensor/core/internal';
-import type { Device, KernelSource } from '@isotensor/kernels';
+import type { Device, KernelSource, Schedules } from '@isotensor/kernels';
 import { CpuBuffer } from './memory/buffer';
 import { heap } from './memory/heap';
 import { type Call, CpuRecorder, now, type Task } from './replay/recorder';
@@ -9,7 +9,7 @@ import { CpuRecording } from './replay/recording';
 import { Routine } from './routine';
 import { schedules } from './schedules';
 import { settings } from './settings';
-import { stopWorkers } from './threads/scheduler';
+import { stopWorkers, surviving } from './threads/scheduler';
 import { target } from './tier';
 import type { Target } from './vector/target';
 import { vectorize, weigh } from './vector/vectorize';
@@ -35,9 +35,36 @@ function compile(source: KernelSource): Compiled {
   return entry;
 }
 
+function runPortable(
+  source: KernelSource,
+  size: number,
+  dtype: DeviceDataType,
+  buffers: readonly DataId[],
+  args: readonly number[],
+): DataId {
+  if (size === 0) return new CpuBuffer(0, dtype);
+  const known = compiled.get(source);
+  const { routine, cyclesPerElement } = known?.target === target() ? known : compile(source);
+  const output = new CpuBuffer(size, dtype);
+  try {
+    let index = 0;
+    for (const arg of args) routine.setArgument(index++, arg);
+    for (const buffer of buffers) routine.setWord(index++, (buffer as CpuBuffer).address);
+    routine.setWord(index, output.address);
+    routine.run(size, cyclesPerElement);
+  } catch (error) {
+    output.release();
+    throw error;
+  }
+  return output;
+}
+
 /** Tensors in WebAssembly memory, and kernels compiled for it as they are needed. */
 export class CpuBackend extends KernelBackend implements Device {
-  readonly schedules = schedules;
+  readonly run = surviving(runPortable);
+  readonly schedules: Partial<Schedules> = Object.fromEntries(
+    Object.entries(schedules).map(([name, schedule]) => [name, surviving<never, unknown>(schedule)]),
+  );
   readonly takesResidual = ['matMul', 'conv2d'] as const;
 
   constructor() {
@@ -62,30 +89,6 @@ export class CpuBackend extends KernelBackend implements Device {
 
   peek(dataId: DataId): ArrayLike<number> {
     return (dataId as CpuBuffer).elements();
-  }
-
-  run(
-    source: KernelSource,
-    size: number,
-    dtype: DeviceDataType,
-    buffers: readonly DataId[],
-    args: readonly number[],
-  ): DataId {
-    if (size === 0) return new CpuBuffer(0, dtype);
-    const known = compiled.get(source);
-    const { routine, cyclesPerElement } = known?.target === target() ? known : compile(source);
-    const output = new CpuBuffer(size, dtype);
-    try {
-      let index = 0;
-      for (const arg of args) routine.setArgument(index++, arg);
-      for (const buffer of buffers) routine.setWord(index++, (buffer as CpuBuffer).address);
-      routine.setWord(index, output.address);
-      routine.run(size, cyclesPerElement);
-    } catch (error) {
-      output.release();
-      throw error;
-    }
-    return output;
   }
 
   rehearse(script: Script): Recorder {

@@ -1,10 +1,9 @@
-import type { ThreadHost } from './threads/protocol';
+import { MAX_THREADS, type ThreadHost } from './threads/protocol';
 import { webHost } from './threads/web-host';
 import type { Target } from './vector/target';
 
 /** More than this seldom pays in eager mode, and many of a large machine's cores are hyperthreads. */
 const MAX_DEFAULT_THREADS = 8;
-const MAX_THREADS = 256;
 
 function checkedThreads(threads: unknown, source: string): number {
   const count = Number(threads);

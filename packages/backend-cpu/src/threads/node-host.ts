@@ -1,21 +1,44 @@
 import { availableParallelism } from 'node:os';
-import type { ThreadHost } from './protocol';
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type { Thread, ThreadHost } from './protocol';
+
+/**
+ * Watches a thread through a channel on which nothing is ever sent. Node closes the thread's end when it has stopped
+ * for good, whatever the cause. Asking for a message passes that on to this end, which then cannot be transferred.
+ */
+function watchedThrough(lifeline: MessagePort): Thread {
+  let port = lifeline;
+  return {
+    hasEnded() {
+      try {
+        receiveMessageOnPort(port);
+        port = structuredClone(port, { transfer: [port as never] });
+        return false;
+      } catch (error) {
+        if ((error as Error).name === 'DataCloneError') return true;
+        throw error;
+      }
+    },
+  };
+}
 
 export const nodeHost: ThreadHost = {
   get cores() {
     return availableParallelism();
   },
-  spawn(source, setup) {
-    const worker = new Worker(`(${source})(require('node:worker_threads').workerData)`, {
+  spawn(source, setup, onEnd) {
+    const { port1: near, port2: far } = new MessageChannel();
+    const worker = new Worker(`(${source})(require('node:worker_threads').workerData.setup)`, {
       eval: true,
-      workerData: setup,
+      workerData: { setup, far },
+      transferList: [far],
       // The parent's loaders and preloads would only slow the start, and the default code range is 128 MiB.
       execArgv: [],
       env: {},
       resourceLimits: { codeRangeSizeMb: 16 },
     });
     worker.on('error', (error) => console.warn(`A worker of the CPU backend stopped: ${error.message}`));
-    worker.unref();
+    worker.on('exit', onEnd).unref();
+    return watchedThrough(near);
   },
 };

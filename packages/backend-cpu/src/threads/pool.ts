@@ -1,10 +1,19 @@
 import { heap } from '../memory/heap';
 import type { Code } from '../vector/target';
-import { CODE_OFFSET, MAX_CODE_BYTES, type ThreadHost, WORD } from './protocol';
+import { CODE_OFFSET, MAX_CODE_BYTES, type Thread, type ThreadHost, WORD } from './protocol';
 import { work } from './worker';
 
 /** After this many, the worker that holds the last chunk has probably lost its core, and can have ours. */
 const SPINS_BEFORE_WAITING = 100_000;
+/** How long the caller waits for a chunk before it looks whether a worker has died. A slow one is waited for. */
+const PATIENCE_MS = 50;
+
+/** A job was left half done. No thread touches its memory any more. */
+export class WorkerDied extends Error {
+  constructor() {
+    super('A worker of the CPU backend died in the middle of a kernel.');
+  }
+}
 
 /** The main thread of a browser may only spin. */
 function mayBlock(): boolean {
@@ -17,6 +26,11 @@ function mayBlock(): boolean {
 
 /** Workers that share the chunks of a job with the caller, as `protocol.ts` describes. */
 export class Pool {
+  /** Once it has lost a worker, a new pool should take its place. */
+  isWhole = true;
+  /** The code of the job. Machine code is unmapped when it is collected, and workers know only its address. */
+  protected code: Code | undefined;
+  private readonly workers = new Map<number, Thread>();
   private readonly control = new SharedArrayBuffer(CODE_OFFSET + MAX_CODE_BYTES);
   private readonly words = new Int32Array(this.control, 0, CODE_OFFSET / 4);
   private readonly mailbox = new Uint8Array(this.control, CODE_OFFSET);
@@ -26,13 +40,10 @@ export class Pool {
     const { control } = this;
     try {
       for (let thread = 1; thread < threads; thread++) {
-        host.spawn(`(setup) => (${work})(setup, ${linker})`, {
-          memory: heap().memory,
-          control,
-          word: WORD,
-          codeOffset: CODE_OFFSET,
-          thread,
-        });
+        const setup = { memory: heap().memory, control, word: WORD, codeOffset: CODE_OFFSET, thread };
+        // One that could not even begin is not replaced, or there would be no end of trying.
+        const onEnd = (): void => void (this.isWhole &&= !this.hasBegun(thread));
+        this.workers.set(thread, host.spawn(`(setup) => (${work})(setup, ${linker})`, setup, onEnd));
       }
     } catch {
       // A sandbox may forbid workers. The caller then takes all the tickets, with the same results.
@@ -40,7 +51,8 @@ export class Pool {
   }
 
   /** Returns when every item has been run. `id` names the code, and is never reused for another. */
-  run(id: number, { entry, bytes }: Code, items: number, itemsPerChunk: number): void {
+  run(id: number, code: Code, items: number, itemsPerChunk: number): void {
+    const { entry, bytes } = (this.code = code);
     const { words } = this;
     const chunks = Math.ceil(items / itemsPerChunk);
     if (words[WORD.routine] !== id) this.mailbox.set(bytes);
@@ -76,8 +88,28 @@ export class Pool {
   }
 
   private join(chunks: number): void {
-    for (let spins = 0, done; (done = Atomics.load(this.words, WORD.done)) < chunks; spins++) {
-      if (spins > SPINS_BEFORE_WAITING && this.mayBlock) Atomics.wait(this.words, WORD.done, done);
+    const { words } = this;
+    for (let spins = 0, done; (done = Atomics.load(words, WORD.done)) < chunks; spins++) {
+      if (spins <= SPINS_BEFORE_WAITING || !this.mayBlock) continue;
+      const isLate = Atomics.wait(words, WORD.done, done, PATIENCE_MS) === 'timed-out';
+      if (isLate && this.ticketTakers().some((worker) => worker.hasEnded())) return this.disband(chunks);
     }
+  }
+
+  /** Only when all have ended is it certain that nobody is still writing, and that a missing chunk is lost. */
+  private disband(chunks: number): void {
+    const { words } = this;
+    this.isWhole = false;
+    this.stop();
+    for (const worker of this.ticketTakers()) while (!worker.hasEnded()) Atomics.wait(words, WORD.stop, 1, 5);
+    if (Atomics.load(words, WORD.done) < chunks) throw new WorkerDied();
+  }
+
+  private ticketTakers(): Thread[] {
+    return [...this.workers].flatMap(([thread, worker]) => (this.hasBegun(thread) ? [worker] : []));
+  }
+
+  private hasBegun(thread: number): boolean {
+    return Atomics.load(this.words, WORD.hasBegun + thread) === 1;
   }
 }

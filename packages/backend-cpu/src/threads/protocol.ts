@@ -5,6 +5,8 @@
  * at a time, and counts the chunk as `done` when it has run. The caller waits for chunks, never for workers,
  * so a worker that is asleep or still starting delays nobody. The job's description cannot change while a
  * thread holds a ticket.
+ *
+ * Nobody notes who holds which chunk. If a worker dies, the caller ends the others, and the work is done again.
  */
 export const WORD = {
   tickets: 0,
@@ -17,10 +19,14 @@ export const WORD = {
   itemsPerChunk: 52,
   routine: 53,
   codeLength: 54,
+  /** From here on, a word for each thread, which it sets before it takes its first ticket. */
+  hasBegun: 64,
 } as const;
 
+export const MAX_THREADS = 256;
+
 /** The code of the job's routine follows the words. */
-export const CODE_OFFSET = 256;
+export const CODE_OFFSET = 4 * (WORD.hasBegun + MAX_THREADS);
 export const MAX_CODE_BYTES = 1 << 18;
 
 /** All that a worker is ever sent. */
@@ -32,9 +38,17 @@ export interface WorkerSetup {
   readonly thread: number;
 }
 
+export interface Thread {
+  /** Whether it will certainly never run again. That must be told without the event loop, and may be slow. */
+  hasEnded(): boolean;
+}
+
 /** How a platform starts threads. */
 export interface ThreadHost {
   readonly cores: number;
-  /** Starts a thread that calls the function in `source` with `setup`, and that keeps no process alive. */
-  spawn(source: string, setup: WorkerSetup): void;
+  /**
+   * Starts a thread that calls the function in `source` with `setup`, and that keeps no process alive.
+   * @param onEnd is called by the event loop, once the thread has ended.
+   */
+  spawn(source: string, setup: WorkerSetup, onEnd: () => void): Thread;
 }

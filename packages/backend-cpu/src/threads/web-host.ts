@@ -9,5 +9,7 @@ export const webHost: ThreadHost = {
     const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
     new Worker(url).postMessage(setup);
     URL.revokeObjectURL(url);
+    // Nobody else has a handle to end it by, and a browser ends a worker only together with its page.
+    return { hasEnded: () => false };
   },
 };

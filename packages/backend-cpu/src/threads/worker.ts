@@ -12,6 +12,7 @@ export function work(setup: WorkerSetup, link: (bytes: Uint8Array) => Entry): vo
   const word = setup.word;
   const words = new Int32Array(setup.control);
   const entries = new Map<number, Entry>();
+  Atomics.store(words, word.hasBegun + setup.thread, 1);
 
   for (let spins = 0; ; spins++) {
     const waiting = Atomics.load(words, word.tickets);

@@ -4,8 +4,8 @@ import type * as Koffi from 'koffi';
 import type { Heap } from '../memory/heap';
 import type { Entry } from '../vector/target';
 
-const [READ, READ_WRITE, READ_EXECUTE] = [1, 3, 5];
-const PRIVATE_ANONYMOUS = 0x22;
+const [READ, READ_EXECUTE] = [1, 5];
+const PAGE = 4096;
 
 export interface Loader {
   /** Where koffi is, for workers to load it too. */
@@ -21,15 +21,13 @@ export interface Loader {
 
 /** Throws where koffi is not installed, or where the system does not let a process make code. */
 export function openLoader(): Loader {
+  if (!('resize' in ArrayBuffer.prototype)) throw new Error('machine code needs resizable buffers');
   const require = createRequire(__filename);
   const koffi = require('koffi') as typeof Koffi;
   const libc = koffi.load(null);
-  const mmap = libc.func('mmap', 'intptr_t', ['intptr_t', 'size_t', 'int', 'int', 'int', 'long']);
   const mprotect = libc.func('mprotect', 'int', ['intptr_t', 'size_t', 'int']);
-  const munmap = libc.func('munmap', 'int', ['intptr_t', 'size_t']);
-  const memcpy = libc.func('memcpy', 'intptr_t', ['intptr_t', 'void *', 'size_t']);
   const prototype = koffi.proto('void', ['int', 'int', 'int']);
-  const unmapper = new FinalizationRegistry<[number, number]>((range) => munmap(...range));
+  const pagesOf = new WeakMap<Entry, ArrayBuffer>();
 
   return {
     koffiPath: require.resolve('koffi'),
@@ -40,16 +38,16 @@ export function openLoader(): Loader {
       return address;
     },
     load(code) {
-      const address = Number(mmap(0, code.length, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0));
-      if (address === -1) throw new Error(`the system gave no memory for code (errno ${koffi.errno()})`);
-      memcpy(address, Buffer.from(code), code.length);
-      if (mprotect(address, code.length, READ_EXECUTE) !== 0) {
-        const errno = koffi.errno();
-        munmap(address, code.length);
-        throw new Error(`the system does not let this process make code executable (errno ${errno})`);
-      }
+      // V8 maps a resizable buffer as pages of its own, and unmaps them when it is collected or its thread is
+      // terminated. What we mapped ourselves would outlive a terminated thread.
+      const bytes = Math.ceil(code.length / PAGE) * PAGE;
+      const pages: ArrayBuffer = Reflect.construct(ArrayBuffer, [bytes, { maxByteLength: bytes }]);
+      new Uint8Array(pages).set(code);
+      const address = Number(koffi.address(Buffer.from(pages, 0, 1)));
+      if (mprotect(address, bytes, READ_EXECUTE) !== 0)
+        throw new Error(`the system does not let this process make code executable (errno ${koffi.errno()})`);
       const entry = koffi.decode(BigInt(address), prototype) as Entry;
-      unmapper.register(entry, [address, code.length]);
+      pagesOf.set(entry, pages);
       return { entry, address };
     },
   };
