@@ -60,10 +60,23 @@ test('a worker that dies between jobs is noticed', async () => {
 
 test('a worker that cannot begin is not replaced again and again', async () => {
   let ended;
-  const spawn = (_, setup, onEnd) => nodeHost.spawn('() => {}', setup, () => ended(onEnd()));
+  const spawn = (source, setup, onEnd) =>
+    nodeHost.spawn(source, setup, (hasFailed) => ended(onEnd(hasFailed)));
+  const warn = jest.spyOn(console, 'warn').mockImplementation();
   const alive = setInterval(() => {}, 100);
-  const pool = new Pool({ cores: 2, spawn }, 2, '');
+  const pool = new Pool({ cores: 2, spawn }, 2, 'noLinker');
   await new Promise((resolve) => (ended = resolve));
   clearInterval(alive);
   expect(pool.isWhole).toBe(true);
+  expect(warn.mock.calls).toEqual([['A worker of the CPU backend stopped: noLinker is not defined']]);
+});
+
+test('stopping waits for a worker that is loading its linker', () => {
+  const marks = new Int32Array(new SharedArrayBuffer(8));
+  const spawn = (source, setup, onEnd) => nodeHost.spawn(source, { ...setup, marks }, onEnd);
+  const linker = '(setup.marks[0] = 1, Atomics.wait(setup.marks, 1, 0, 300), setup.marks[1] = 1)';
+  const pool = new Pool({ cores: 2, spawn }, 2, linker);
+  while (Atomics.wait(marks, 0, 0, 5) === 'timed-out');
+  pool.stop();
+  expect(marks[1]).toBe(1);
 });

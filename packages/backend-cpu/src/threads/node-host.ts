@@ -37,8 +37,12 @@ export const nodeHost: ThreadHost = {
       env: {},
       resourceLimits: { codeRangeSizeMb: 16 },
     });
-    worker.on('error', (error) => console.warn(`A worker of the CPU backend stopped: ${error.message}`));
-    worker.on('exit', onEnd).unref();
+    let hasFailed = false;
+    worker.on('error', (error) => {
+      hasFailed = true;
+      console.warn(`A worker of the CPU backend stopped: ${error.message}`);
+    });
+    worker.on('exit', () => onEnd(hasFailed)).unref();
     return watchedThrough(near);
   },
 };

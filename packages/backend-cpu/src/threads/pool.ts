@@ -1,6 +1,6 @@
 import { heap } from '../memory/heap';
 import type { Code } from '../vector/target';
-import { CODE_OFFSET, MAX_CODE_BYTES, type Thread, type ThreadHost, WORD } from './protocol';
+import { CODE_OFFSET, MAX_CODE_BYTES, STAGE, type Thread, type ThreadHost, WORD } from './protocol';
 import { work } from './worker';
 
 /** After this many, the worker that holds the last chunk has probably lost its core, and can have ours. */
@@ -41,9 +41,10 @@ export class Pool {
     try {
       for (let thread = 1; thread < threads; thread++) {
         const setup = { memory: heap().memory, control, word: WORD, codeOffset: CODE_OFFSET, thread };
-        // One that could not even begin is not replaced, or there would be no end of trying.
-        const onEnd = (): void => void (this.isWhole &&= !this.hasBegun(thread));
-        this.workers.set(thread, host.spawn(`(setup) => (${work})(setup, ${linker})`, setup, onEnd));
+        // One that fails before it can begin is not replaced, or there would be no end of trying.
+        const onEnd = (hasFailed: boolean): void =>
+          void (this.isWhole &&= hasFailed && this.stageOf(thread) < STAGE.takingTickets);
+        this.workers.set(thread, host.spawn(`(setup) => (${work})(setup, () => ${linker})`, setup, onEnd));
       }
     } catch {
       // A sandbox may forbid workers. The caller then takes all the tickets, with the same results.
@@ -79,12 +80,13 @@ export class Pool {
     if (failure || words[WORD.failed]) throw failure ?? new Error('A kernel failed on a worker thread.');
   }
 
-  /** Lets the workers end. */
+  /** Lets the workers end. Once it has returned, they can also be terminated, as they are when the process exits. */
   stop(): void {
     Atomics.store(this.words, WORD.stop, 1);
     // A value that no worker can have seen, so that none goes to sleep after this.
     Atomics.store(this.words, WORD.tickets, -(2 ** 30));
     Atomics.notify(this.words, WORD.tickets);
+    if (this.mayBlock) this.outwait(STAGE.linking);
   }
 
   private join(chunks: number): void {
@@ -92,24 +94,31 @@ export class Pool {
     for (let spins = 0, done; (done = Atomics.load(words, WORD.done)) < chunks; spins++) {
       if (spins <= SPINS_BEFORE_WAITING || !this.mayBlock) continue;
       const isLate = Atomics.wait(words, WORD.done, done, PATIENCE_MS) === 'timed-out';
-      if (isLate && this.ticketTakers().some((worker) => worker.hasEnded())) return this.disband(chunks);
+      if (isLate && this.hasLostTicketTaker()) return this.disband(chunks);
     }
+  }
+
+  private hasLostTicketTaker(): boolean {
+    return [...this.workers].some(
+      ([thread, worker]) => this.stageOf(thread) === STAGE.takingTickets && worker.hasEnded(),
+    );
   }
 
   /** Only when all have ended is it certain that nobody is still writing, and that a missing chunk is lost. */
   private disband(chunks: number): void {
-    const { words } = this;
     this.isWhole = false;
     this.stop();
-    for (const worker of this.ticketTakers()) while (!worker.hasEnded()) Atomics.wait(words, WORD.stop, 1, 5);
-    if (Atomics.load(words, WORD.done) < chunks) throw new WorkerDied();
+    this.outwait(STAGE.takingTickets);
+    if (Atomics.load(this.words, WORD.done) < chunks) throw new WorkerDied();
   }
 
-  private ticketTakers(): Thread[] {
-    return [...this.workers].flatMap(([thread, worker]) => (this.hasBegun(thread) ? [worker] : []));
+  /** After `stop`: returns when no living worker is at this stage. */
+  private outwait(stage: number): void {
+    for (const [thread, worker] of this.workers)
+      while (this.stageOf(thread) === stage && !worker.hasEnded()) Atomics.wait(this.words, WORD.stop, 1, 2);
   }
 
-  private hasBegun(thread: number): boolean {
-    return Atomics.load(this.words, WORD.hasBegun + thread) === 1;
+  private stageOf(thread: number): number {
+    return Atomics.load(this.words, WORD.stages + thread);
   }
 }

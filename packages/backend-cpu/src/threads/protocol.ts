@@ -19,14 +19,16 @@ export const WORD = {
   itemsPerChunk: 52,
   routine: 53,
   codeLength: 54,
-  /** From here on, a word for each thread, which it sets before it takes its first ticket. */
-  hasBegun: 64,
+  /** From here on, a word for each thread. It counts the stages below as the thread reaches them. */
+  stages: 64,
 } as const;
+
+export const STAGE = { linking: 1, takingTickets: 2 } as const;
 
 export const MAX_THREADS = 256;
 
 /** The code of the job's routine follows the words. */
-export const CODE_OFFSET = 4 * (WORD.hasBegun + MAX_THREADS);
+export const CODE_OFFSET = 4 * (WORD.stages + MAX_THREADS);
 export const MAX_CODE_BYTES = 1 << 18;
 
 /** All that a worker is ever sent. */
@@ -48,7 +50,7 @@ export interface ThreadHost {
   readonly cores: number;
   /**
    * Starts a thread that calls the function in `source` with `setup`, and that keeps no process alive.
-   * @param onEnd is called by the event loop, once the thread has ended.
+   * @param onEnd is called by the event loop, once the thread has ended, and told whether that was by an error.
    */
-  spawn(source: string, setup: WorkerSetup, onEnd: () => void): Thread;
+  spawn(source: string, setup: WorkerSetup, onEnd: (hasFailed: boolean) => void): Thread;
 }

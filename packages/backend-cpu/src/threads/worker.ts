@@ -5,14 +5,17 @@ import type { WorkerSetup } from './protocol';
  * The whole life of a worker. It is sent as text, so that no file has to be found or bundled. It may
  * therefore use nothing from outside of itself, nor syntax for which a compiler would call a helper.
  */
-export function work(setup: WorkerSetup, link: (bytes: Uint8Array) => Entry): void {
+export function work(setup: WorkerSetup, makeLinker: () => (bytes: Uint8Array) => Entry): void {
   // About a third of a millisecond: long enough to bridge the JavaScript between two ops of a model.
   const SPINS_BEFORE_SLEEP = 100_000;
   const MAX_ROUTINES = 512;
   const word = setup.word;
   const words = new Int32Array(setup.control);
   const entries = new Map<number, Entry>();
-  Atomics.store(words, word.hasBegun + setup.thread, 1);
+  Atomics.add(words, word.stages + setup.thread, 1);
+  if (Atomics.load(words, word.stop)) return;
+  const link = makeLinker();
+  Atomics.add(words, word.stages + setup.thread, 1);
 
   for (let spins = 0; ; spins++) {
     const waiting = Atomics.load(words, word.tickets);

@@ -2,21 +2,23 @@
 import { createRequire } from 'node:module';
 import type * as Koffi from 'koffi';
 import type { Heap } from '../memory/heap';
-import type { Entry } from '../vector/target';
+import type { Code, Entry } from '../vector/target';
 
 const [READ, READ_EXECUTE] = [1, 5];
 const PAGE = 4096;
+/** `jmp rcx`: it goes on to the code whose address is its fourth argument. */
+const SPRINGBOARD = Uint8Array.of(0xff, 0xe1);
 
 export interface Loader {
-  /** Where koffi is, for workers to load it too. */
-  readonly koffiPath: string;
+  /** As a target's `linker`. */
+  readonly linker: string;
   /**
    * Where the heap is. What it has not yet grown into becomes readable, since a load from there, by a user's kernel
    * with a wrong index, is an exception in WebAssembly but would end the process in machine code.
    */
   attach(heap: Heap): number;
   /** The code stays mapped as long as `entry` is alive. */
-  load(code: Uint8Array): { entry: Entry; address: number };
+  load(code: Uint8Array): Code;
 }
 
 /** Throws where koffi is not installed, or where the system does not let a process make code. */
@@ -24,43 +26,51 @@ export function openLoader(): Loader {
   if (!('resize' in ArrayBuffer.prototype)) throw new Error('machine code needs resizable buffers');
   const require = createRequire(__filename);
   const koffi = require('koffi') as typeof Koffi;
-  const libc = koffi.load(null);
-  const mprotect = libc.func('mprotect', 'int', ['intptr_t', 'size_t', 'int']);
-  const prototype = koffi.proto('void', ['int', 'int', 'int']);
-  const pagesOf = new WeakMap<Entry, ArrayBuffer>();
+  const mprotect = koffi.load(null).func('mprotect', 'int', ['intptr_t', 'size_t', 'int']);
+  const addressOf = (buffer: ArrayBufferLike): number => Number(koffi.address(Buffer.from(buffer, 0, 1)));
 
+  // V8 maps a resizable buffer as pages of its own, and unmaps them when it is collected or its thread is
+  // terminated. What we mapped ourselves would outlive a terminated thread.
+  function map(code: Uint8Array): { pages: ArrayBuffer; address: number } {
+    const bytes = Math.ceil(code.length / PAGE) * PAGE;
+    const pages: ArrayBuffer = Reflect.construct(ArrayBuffer, [bytes, { maxByteLength: bytes }]);
+    new Uint8Array(pages).set(code);
+    const address = addressOf(pages);
+    if (mprotect(address, bytes, READ_EXECUTE) === 0) return { pages, address };
+    throw new Error(`the system does not let this process make code executable (errno ${koffi.errno()})`);
+  }
+
+  const springboard = map(SPRINGBOARD);
+  const link = linkerOf(koffi, springboard.address);
+  const kept = new WeakMap<Entry, object>();
   return {
-    koffiPath: require.resolve('koffi'),
+    linker: `(${linkerOf})(require(${JSON.stringify(require.resolve('koffi'))}), ${springboard.address})`,
     attach({ memory, bytes, maxBytes }) {
-      const address = Number(koffi.address(Buffer.from(memory.buffer, 0, 1)));
+      const address = addressOf(memory.buffer);
       if (mprotect(address + bytes, maxBytes - bytes, READ) !== 0)
         throw new Error('the heap cannot be made readable');
       return address;
     },
     load(code) {
-      // V8 maps a resizable buffer as pages of its own, and unmaps them when it is collected or its thread is
-      // terminated. What we mapped ourselves would outlive a terminated thread.
-      const bytes = Math.ceil(code.length / PAGE) * PAGE;
-      const pages: ArrayBuffer = Reflect.construct(ArrayBuffer, [bytes, { maxByteLength: bytes }]);
-      new Uint8Array(pages).set(code);
-      const address = Number(koffi.address(Buffer.from(pages, 0, 1)));
-      if (mprotect(address, bytes, READ_EXECUTE) !== 0)
-        throw new Error(`the system does not let this process make code executable (errno ${koffi.errno()})`);
-      const entry = koffi.decode(BigInt(address), prototype) as Entry;
-      pagesOf.set(entry, pages);
-      return { entry, address };
+      const mapped = map(code);
+      const bytes = new Uint8Array(Float64Array.of(mapped.address).buffer);
+      const entry = link(bytes);
+      kept.set(entry, [mapped, springboard]);
+      return { entry, bytes };
     },
   };
 }
 
-/** On a worker: from the address of code to its entry. It is sent as text, as the worker's own function is. */
-export function linkOnWorker(
-  load: (path: string) => typeof Koffi,
-  koffiPath: string,
-): (bytes: Uint8Array) => Entry {
-  const koffi = load(koffiPath);
+/**
+ * From the address of code to its entry. Workers are sent this as text. It binds only one function, since koffi aborts
+ * the process if a thread is terminated while it binds one. A call is safe.
+ */
+function linkerOf(koffi: typeof Koffi, springboard: number): (bytes: Uint8Array) => Entry {
   // A thread's first call crashes unless it has loaded a library.
   koffi.load(null);
-  const prototype = koffi.proto('void', ['int', 'int', 'int']);
-  return (bytes) => koffi.decode(new BigUint64Array(bytes.buffer)[0], prototype) as Entry;
+  const jump = koffi.decode(BigInt(springboard), koffi.proto('void', ['int', 'int', 'int', 'intptr_t']));
+  return (bytes) => {
+    const address = new Float64Array(bytes.buffer)[0];
+    return (begin, end, thread) => jump(begin, end, thread, address);
+  };
 }

@@ -2,7 +2,7 @@ import { heap } from '../memory/heap';
 import type { Target } from '../vector/target';
 import { assemble } from './assemble';
 import { compileRoutine, vectorRegisters } from './compile';
-import { linkOnWorker, openLoader } from './executable';
+import { openLoader } from './executable';
 import { widestLanes } from './features';
 
 /** The machine-code targets that this machine can run, the widest first. It throws if there is none, and says why. */
@@ -22,11 +22,8 @@ export function x86Targets(): Target[] {
     lanes,
     registers: vectorRegisters(lanes),
     fusedMulAdd: true,
-    linker: `(${linkOnWorker})(require, ${JSON.stringify(loader.koffiPath)})`,
-    compile(source) {
-      const { entry, address } = loader.load(assemble(compileRoutine(source, lanes, heapAddress), lanes));
-      return { entry, bytes: new Uint8Array(BigUint64Array.of(BigInt(address)).buffer) };
-    },
+    linker: loader.linker,
+    compile: (source) => loader.load(assemble(compileRoutine(source, lanes, heapAddress), lanes)),
   });
   return [targetOf('avx512', 16), targetOf('avx2', 8)].filter(({ lanes }) => lanes <= widest);
 }
