@@ -215,3 +215,21 @@ describe('tensors between backends', () => {
     expectValues(x, [1, 2]);
   });
 });
+
+test('a backend that is removed still delivers the reads under way, and is then disposed', async () => {
+  const backend = storingBackend();
+  backend.read = async (id) => {
+    const values = await later(backend.readSync(id));
+    if (backend.dispose.mock.calls.length > 0) failing();
+    return values;
+  };
+  tf.registerBackend('one', () => backend);
+  await tf.setBackend('one');
+  const x = tf.tensor([1, 2]);
+  const reading = x.data();
+  x.dispose();
+  tf.removeBackend('one');
+  expect([...(await reading)]).toEqual([1, 2]);
+  await later();
+  expect(backend.dispose).toHaveBeenCalledTimes(1);
+});

@@ -57,6 +57,8 @@ export class Model {
   private readonly portsByName: Record<Side, ReadonlyMap<string, Port>>;
   private readonly inputsByVariable: ReadonlyMap<string, Port>;
   private executor: Executor | undefined;
+  /** More than one, where a watcher or a user's op runs the model again. */
+  private runsUnderWay = 0;
 
   /** @internal */
   constructor({ weights, states = new Map(), program, ...data }: ModelData) {
@@ -111,12 +113,15 @@ export class Model {
     const feeds = this.feedsOf(inputs);
     const twins = tidy(() => this.twinsOf(feeds));
     let results: Value[];
+    this.runsUnderWay++;
     try {
       results = executor.run<Value>(Object.assign(feeds, twins), fetches, undefined, onNode);
     } catch (error) {
       throw this.explained(error as Error);
     } finally {
       dispose(twins);
+      this.runsUnderWay--;
+      if (!this.executor) this.free(executor);
     }
     const resource = results.findIndex((result) => !(result instanceof Tensor));
     if (resource >= 0) {
@@ -129,10 +134,16 @@ export class Model {
     return Object.fromEntries(names.map((name, i) => [name, results[i] as Tensor]));
   }
 
-  /** Frees the weights, variables and tables. The results of earlier runs stay valid. */
+  /** Frees the weights, variables and tables. The results of earlier runs stay valid, and a run under way ends first. */
   dispose(): void {
-    this.executor?.dispose();
+    const { executor } = this;
     this.executor = undefined;
+    if (executor) this.free(executor);
+  }
+
+  private free(executor: Executor): void {
+    if (this.runsUnderWay > 0) return;
+    executor.dispose();
     this.constants.dispose();
   }
 

@@ -181,3 +181,15 @@ describe('registerOp', () => {
     await expect(runOn(model, { x: 3 })).rejects.toThrow(message);
   });
 });
+
+test.each(['a watcher', "a user's op"])('a model that %s disposes ends its run first', async (who) => {
+  const quit = () => model.dispose();
+  registerOp('Quit', { run: ([x]) => (who === 'a watcher' || quit(), x) });
+  model = await loadNodes([x, constant('w', [2, 3]), node('q', 'Quit', 'x'), node('y', 'Mul', 'q w')]);
+  unregisterOp('Quit');
+  const options = who === 'a watcher' ? { onNode: quit } : {};
+  const run = () => tf.tidy(() => model.runSync({ x: tf.tensor([1, 2]) }, ['y'], options).y.arraySync());
+  expect(run()).toEqual([2, 6]);
+  expect(tf.memory().numBytesCached).toBe(0);
+  expect(run).toThrow('the model is disposed');
+});

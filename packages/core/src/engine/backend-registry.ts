@@ -2,6 +2,7 @@ import { Storage } from '../tensor/storage';
 import type { Backend, KernelBackend } from './backend-interface';
 import { hintOfCopies } from './installation';
 import { type KernelTable, kernelTable } from './kernel-registry';
+import { disposeAfterReads } from './pending-reads';
 
 export type BackendFactory = () => Backend | Promise<Backend>;
 
@@ -56,7 +57,7 @@ function shutDown(entry: Registration): void {
     if (table.live) for (const kernel of table.kernels.values()) kernel.disposeFunc?.(instance);
   } finally {
     table.live = undefined;
-    instance.dispose();
+    disposeAfterReads(instance);
   }
 }
 

@@ -44,7 +44,10 @@ export class Replayer {
     if (!this.recorded && this.plainRunsLeft <= 0) this.record(backend);
     if (!this.recorded) return this.runPlainly(inputs);
     try {
-      return this.recorded.replay(inputs);
+      const results = this.recorded.replay(inputs);
+      // Else setbacks that are hours apart would add up, until nothing was recorded any more.
+      if (this.patience > 1) this.patience--;
+      return results;
     } catch {
       // A plain run tells better what is wrong with the inputs. If nothing is, the fault was the recording's.
       const results = this.runPlainly(inputs);

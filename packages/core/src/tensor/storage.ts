@@ -1,4 +1,5 @@
 import type { Backend, DataId } from '../engine/backend-interface';
+import { whileReading } from '../engine/pending-reads';
 import type { DataType, DeviceDataType, TypedArray } from './dtype';
 import type { Shape } from './shape';
 import type { Tensor } from './tensor';
@@ -148,7 +149,8 @@ export class Storage {
 
   async read(): Promise<StoredValues> {
     if (this.planes) return interleave(await Promise.all(this.planes.map((plane) => plane.data())));
-    return this.backend?.read ? this.backend.read(this.dataId) : this.readSync();
+    const { backend } = this;
+    return backend?.read ? whileReading(backend, backend.read(this.dataId)) : this.readSync();
   }
 
   /** The values of a real tensor, unless it would take a wait for a device to get them. */

@@ -130,6 +130,22 @@ export function testReplays() {
     subject.dispose();
   });
 
+  test('setbacks that lie far apart do not add up', () => {
+    const subject = replayed((x) => x.neg());
+    const [x, kernel] = [numbers([3]), tf.getKernel('Neg', tf.getBackend())];
+    const use = (config) => (tf.unregisterKernel('Neg', tf.getBackend()), tf.registerKernel(config));
+    const calls = [0, 1, 2, 3, 4].map(() => {
+      use({ ...kernel, kernelFunc: (args) => kernel.kernelFunc(args) });
+      subject.run(x);
+      use(kernel);
+      subject.calls = 0;
+      for (let run = 0; run < 12; run++) tf.dispose(subject.run(x));
+      return subject.calls;
+    });
+    expect(Math.max(...calls)).toBeLessThanOrEqual(2);
+    subject.dispose();
+  });
+
   test('a constant that is gone is not read', () => {
     const constant = numbers([3]);
     const subject = replayed((x) => x.add(constant)).agrees((seed) => [numbers([3], seed)]);
