@@ -1,0 +1,38 @@
+// Mixed work on ever-changing shapes, for a long time, with flat memory.
+import assert from 'node:assert/strict';
+import { setImmediate } from 'node:timers/promises';
+import { configureCpu } from '@isotensor/backend-cpu';
+import { tiersHere } from '../cpu-tiers';
+import { Dice } from '../dice';
+import { checkFlat, countRecordings, readGauges, type Reading, tensorCounts } from '../gauges';
+import { during, type Part } from '../setting';
+import { Program } from '../work/program';
+
+const SHORT_STEPS = { cpu: 300, gpu: 25 };
+const STEPS_PER_CPU_SETTING = 50;
+
+export const soak: Part = async ({ backend, seed, isShort, minutes, ...setting }) => {
+  const steps = setting.steps ?? (isShort ? SHORT_STEPS[backend === 'cpu' ? 'cpu' : 'gpu'] : undefined);
+  const [tiers, recordings] = [tiersHere(), countRecordings()];
+  const program = await Program.start(new Dice(seed, 'soak'));
+  const [counts, began] = [tensorCounts(), performance.now()];
+  const [readings, wanted] = [[] as Reading[], isShort ? 2 : 10];
+  let step = 0;
+  while (readings.length < wanted) {
+    const dice = new Dice(seed, 'soak', step);
+    if (backend === 'cpu' && step % STEPS_PER_CPU_SETTING === 0)
+      configureCpu({ tier: tiers[(step / STEPS_PER_CPU_SETTING) % tiers.length], threads: dice.int(1, 3) });
+    await during(`step ${++step}`, async () => {
+      await program.step(dice, isShort && backend !== 'cpu');
+      assert.deepEqual(tensorCounts(), counts);
+    });
+    await setImmediate();
+    const progress = steps ? step / steps : (performance.now() - began) / (60_000 * minutes);
+    while (readings.length < Math.min(Math.floor(progress * wanted), wanted))
+      readings.push(await readGauges(() => ({ traces: program.traces, recordings: recordings() })));
+  }
+  program.dispose();
+  const { traces } = await readGauges(() => ({ traces: program.traces, recordings: 0 }));
+  assert.deepEqual({ traces, recordings: recordings() }, { traces: 0, recordings: 0 });
+  return `${step} steps\n${checkFlat(readings)}`;
+};
