@@ -8,9 +8,9 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
-const names = Object.keys(exports)
-  .filter((subpath) => !subpath.endsWith('.json'))
-  .map((subpath) => (subpath === '.' ? 'index' : subpath.slice(2)));
+// An entry is named by the file that it leads to, since many subpaths, or a pattern, may lead to one.
+const doors = Object.values(exports).flatMap((conditions) => conditions.node?.import.default ?? []);
+const names = [...new Set(doors.map((door) => door.replace(/^\.\/dist\/|(\.node)?\.mjs$/g, '')))];
 const hasSource = (entry) => existsSync(`src/${entry}.ts`);
 const portable = names.filter(hasSource);
 const forNode = names.map((name) => (hasSource(`${name}.node`) ? `${name}.node` : name));

@@ -71,6 +71,11 @@ export type { MemoryInfo } from './runtime/memory';
 export type { Platform } from './runtime/platform';
 export * from './runtime/switches';
 
+export * as broadcast_util from './geometry/broadcast';
+export * as gather_util from './geometry/gather';
+export * as scatter_util from './geometry/scatter';
+export * as slice_util from './geometry/slices';
+export * as backend_util from './helpers/backend-namespace';
 export * as device_util from './helpers/device';
 export * as kernel_impls from './helpers/kernel-impls';
 export * as tensor_util from './helpers/tensor-namespace';

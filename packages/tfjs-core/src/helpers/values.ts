@@ -117,12 +117,13 @@ export function createScalarValue(value: number | boolean | string, dtype: DataT
   return dtype === 'string' ? encodeString(value as string) : toTypedArray([value as number], dtype);
 }
 
-/** The values as they are, or a view of the bytes in the dtype. */
+/** The values as they are, or the bytes read in the dtype. A bool takes four of them. */
 export function convertBackendValuesAndArrayBuffer(
   data: BackendValues | ArrayBuffer,
   dtype: DataType,
 ): BackendValues {
   if (Array.isArray(data)) return data;
+  if (dtype === 'bool') return Uint8Array.from(new Int32Array(data as ArrayBuffer));
   const Kind: new (bytes: ArrayBuffer) => TypedArray = dtype === 'string' ? Uint8Array : arrayKind(dtype);
   return data instanceof Kind ? data : new Kind(data as ArrayBuffer);
 }
