@@ -1,54 +1,67 @@
 // Gives every register a real one, and then every instruction its real form.
-import { type Lifetime, lifetimesOf } from './lifetimes';
 import { type Instruction, isMove, MOVE, type Operand, Reg, roleOf } from './machine';
+import type { Spilled } from './spill';
 
 /** All but rax, rdx, rsp and r15. */
 export const SCALARS = [1, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14];
 
 /** A lifetime is one stretch, so a single pass finds registers for all if they fit at every moment. */
-export function assignRegisters(instructions: readonly Instruction[], vectors: number): void {
-  const files = [SCALARS, [...Array(vectors).keys()]].map(
-    (numbers) => new Map(numbers.map((number) => [number, -1])),
-  );
-  const byStart = [...lifetimesOf(instructions).values()].sort((a, b) => a.start - b.start);
-  for (const { reg, start, end } of byStart) {
-    const busyUntil = files[Number(reg.kind === 'vector')];
-    const isFree = (number: number): boolean => (busyUntil.get(number) ?? Infinity) < start;
-    const number = [...preferences(reg, instructions[start >> 1]), ...busyUntil.keys()].find(isFree);
-    if (number === undefined) throw new Error('The x86 compiler ran out of registers.');
-    busyUntil.set((reg.number = number), end);
+export function assignRegisters({ instructions, lifetimes }: Spilled, vectors: number): void {
+  const scalarsBusyUntil = new Int32Array(16).fill(2 ** 30);
+  for (const number of SCALARS) scalarsBusyUntil[number] = -1;
+  const vectorsBusyUntil = new Int32Array(vectors).fill(-1);
+  for (let i = 0; i < lifetimes.length; i++) {
+    const { reg, start, end } = lifetimes[i];
+    const busyUntil = reg.kind === 'vector' ? vectorsBusyUntil : scalarsBusyUntil;
+    reg.number = freeRegister(reg, instructions[start >> 1], busyUntil, start);
+    busyUntil[reg.number] = end;
   }
 }
 
-/** In the register of an operand that ends here, a result needs no copy. */
-function preferences(reg: Lifetime['reg'], { name, operands }: Instruction): number[] {
-  const sources = name === 'fma' ? operands.slice(1).reverse() : operands.slice(1, 2);
-  return sources.flatMap((source) =>
-    source instanceof Reg && source.kind === reg.kind ? [source.number] : [],
-  );
+function freeRegister(
+  { kind }: Reg,
+  { name, operands }: Instruction,
+  busyUntil: Int32Array,
+  moment: number,
+): number {
+  // In the register of an operand that ends here, a result needs no copy.
+  for (let k = name === 'fma' ? 3 : 1; k > 0; k--) {
+    const source = operands[k];
+    if (source instanceof Reg && source.kind === kind && busyUntil[source.number] < moment)
+      return source.number;
+  }
+  for (let number = 0; number < busyUntil.length; number++) if (busyUntil[number] < moment) return number;
+  throw new Error('The x86 compiler ran out of registers.');
 }
 
 const isSame = (a: Operand, b: Operand): boolean =>
   a instanceof Reg && b instanceof Reg && a.number === b.number;
 
-function copy(to: Operand, from: Operand): Instruction[] {
-  return isSame(to, from) ? [] : [{ name: MOVE[(to as Reg).kind], operands: [to, from] }];
+function addCopy(real: Instruction[], to: Operand, from: Operand): void {
+  if (!isSame(to, from)) real.push({ name: MOVE[(to as Reg).kind], operands: [to, from] });
 }
 
 /** Each form of a fused multiply-add overwrites another operand, and may take its last from memory. */
-function fusedMulAdd([result, a, b, c]: Operand[]): Instruction[] {
-  if (isSame(result, c)) return [{ name: 'vfmadd231ps', operands: [result, a, b] }];
-  if (!(b instanceof Reg)) return [...copy(result, a), { name: 'vfmadd132ps', operands: [result, c, b] }];
-  const [overwritten, other] = isSame(result, b) ? [b, a] : [a, b];
-  return [...copy(result, overwritten), { name: 'vfmadd213ps', operands: [result, other, c] }];
+function addFusedMulAdd(real: Instruction[], result: Operand, a: Operand, b: Operand, c: Operand): void {
+  if (isSame(result, c)) real.push({ name: 'vfmadd231ps', operands: [result, a, b] });
+  else if (isSame(result, b)) real.push({ name: 'vfmadd213ps', operands: [result, a, c] });
+  else {
+    addCopy(real, result, a);
+    if (b instanceof Reg) real.push({ name: 'vfmadd213ps', operands: [result, b, c] });
+    else real.push({ name: 'vfmadd132ps', operands: [result, c, b] });
+  }
 }
 
-export function realForm(instruction: Instruction): Instruction[] {
-  const { name, operands } = instruction;
-  const [result, old, ...rest] = operands;
-  if (name === 'fma') return fusedMulAdd(operands);
-  if (isMove(instruction)) return copy(result, old);
-  return roleOf(name) === 'tied'
-    ? [...copy(result, old), { name, operands: [result, ...rest] }]
-    : [instruction];
+export function realForms(instructions: readonly Instruction[]): Instruction[] {
+  const real: Instruction[] = [];
+  instructions.forEach((instruction) => {
+    const { name, operands } = instruction;
+    if (name === 'fma') addFusedMulAdd(real, operands[0], operands[1], operands[2], operands[3]);
+    else if (isMove(instruction)) addCopy(real, operands[0], operands[1]);
+    else if (roleOf(name) === 'tied') {
+      addCopy(real, operands[0], operands[1]);
+      real.push({ name, operands: operands.toSpliced(1, 1) });
+    } else real.push(instruction);
+  });
+  return real;
 }

@@ -6,41 +6,52 @@ import { Address, type Instruction, isMove, Label, type Operand, Reg } from './m
 export function mapRegisters(operand: Operand, exchange: (reg: Reg) => Reg): Operand {
   if (operand instanceof Reg) return exchange(operand);
   if (!(operand instanceof Address)) return operand;
-  const { base, offset, index, scale } = operand;
-  return new Address(base instanceof Reg ? exchange(base) : base, offset, index && exchange(index), scale);
+  const base = operand.base instanceof Reg ? exchange(operand.base) : operand.base;
+  const index = operand.index && exchange(operand.index);
+  const isSame = base === operand.base && index === operand.index;
+  return isSame ? operand : new Address(base, operand.offset, index, operand.scale);
 }
 
-/** Decides whether a copy's two registers can be one. It gives the one that goes, and the one that stays. */
-type Rule = (to: Lifetime, from: Lifetime, at: number) => [Lifetime, Lifetime] | undefined;
+/** Decides whether a copy's two registers can be one, and if so gives the one that goes. */
+type Rule = (to: Lifetime, from: Lifetime, at: number) => Lifetime | undefined;
 
+/** It changes the operands of the instructions that it keeps. */
 function merge(instructions: Instruction[], rule: Rule): Instruction[] {
   const lifetimes = lifetimesOf(instructions);
   const renamed = new Map<Reg, Reg>();
   const nameOf = (reg: Reg): Reg => (renamed.has(reg) ? nameOf(renamed.get(reg) as Reg) : reg);
-  const kept = instructions.filter((instruction, i) => {
+  const touched = new Uint8Array(instructions.length);
+  const kept = instructions.filter((instruction, at) => {
     if (!isMove(instruction)) return true;
-    const [to, from] = instruction.operands.map((reg) => lifetimes.get(nameOf(reg as Reg)));
-    const [gone, staying] = (to && from && to !== from && rule(to, from, i)) || [];
-    if (!gone || !staying) return true;
+    const to = lifetimes.get(nameOf(instruction.operands[0] as Reg));
+    const from = lifetimes.get(nameOf(instruction.operands[1] as Reg));
+    const gone = to && from && to !== from && rule(to, from, at);
+    if (!gone) return true;
+    const staying = gone === to ? from : to;
     renamed.set(gone.reg, staying.reg);
-    staying.occurrences.push(...gone.occurrences.filter(({ instruction }) => instruction !== i));
+    for (let i = 0; i < gone.occurrences.length; i++) {
+      const occurrence = gone.occurrences[i];
+      if (occurrence.instruction === at) continue;
+      touched[occurrence.instruction] = 1;
+      staying.occurrences.push(occurrence);
+      if (occurrence.isWrite) staying.writes++;
+    }
     return false;
   });
-  return kept.map(({ name, operands }) => ({
-    name,
-    operands: operands.map((each) => mapRegisters(each, nameOf)),
-  }));
+  for (let at = touched.indexOf(1); at >= 0; at = touched.indexOf(1, at + 1)) {
+    const { operands } = instructions[at];
+    for (let k = 0; k < operands.length; k++) operands[k] = mapRegisters(operands[k], nameOf);
+  }
+  return kept;
 }
-
-const isWrittenOnce = ({ occurrences }: Lifetime): boolean =>
-  occurrences.filter(({ isWrite }) => isWrite).length === 1;
 
 /** A copy can stand for its source, if that does not change while the copy is in use. */
 const readInPlace: Rule = (copy, source) => {
+  if (copy.writes !== 1) return undefined;
   const changes = source.occurrences.some(
     ({ isWrite, from }) => isWrite && from > copy.start && from <= copy.end,
   );
-  return isWrittenOnce(copy) && !changes ? [copy, source] : undefined;
+  return changes ? undefined : copy;
 };
 
 /** A value that is only made to be copied can be made in its target, if nothing needs that in between. */
@@ -48,10 +59,10 @@ function writeInPlace(instructions: readonly Instruction[]): Rule {
   let count = 0;
   const blockOf = instructions.map(({ operands }) => (operands[0] instanceof Label ? ++count : count));
   return (target, value, at) => {
-    const isPrivate = isWrittenOnce(value) && value.end === 2 * at && !value.reg.home;
+    const isPrivate = value.writes === 1 && value.end === 2 * at && !value.reg.home;
     if (!isPrivate || blockOf[value.start >> 1] !== blockOf[at]) return undefined;
     const isNeeded = target.occurrences.some(({ from, to }) => to >= value.start && from < 2 * at);
-    return isNeeded ? undefined : [value, target];
+    return isNeeded ? undefined : value;
   };
 }
 

@@ -1,6 +1,9 @@
 // From a routine to a function of the System V calling convention: `void run(int begin, int end, int thread)`.
+//
+// A model's first run waits for these passes while V8 still interprets them. So their inner loops do without
+// iterators, spreads, closures and arrays that are taken apart, each of which costs more than the work itself.
 import type { RoutineSource } from '../vector/routine-source';
-import { assignRegisters, realForm, SCALARS } from './allocate';
+import { assignRegisters, realForms, SCALARS } from './allocate';
 import { coalesce } from './coalesce';
 import {
   Address,
@@ -51,13 +54,9 @@ export const vectorRegisters = (lanes: number): number => (lanes === 16 ? 32 : 1
 export function compileRoutine(source: RoutineSource, lanes: number, heapAddress: number): Program {
   const program = selectInstructions(source, lanes);
   const vectors = vectorRegisters(lanes);
-  const { instructions, frameBytes } = spill(
-    coalesce(program.instructions),
-    { scalars: SCALARS.length, vectors },
-    lanes,
-  );
-  assignRegisters(instructions, vectors);
+  const spilled = spill(coalesce(program.instructions), { scalars: SCALARS.length, vectors }, lanes);
+  assignRegisters(spilled, vectors);
   // Code without VEX prefixes, such as the engine's, is slow while the upper halves of the registers are in use.
-  const body = [...instructions.flatMap(realForm), instruction('vzeroupper')];
-  return { instructions: withFrame(body, frameBytes, heapAddress), constants: program.constants };
+  const body = [...realForms(spilled.instructions), instruction('vzeroupper')];
+  return { instructions: withFrame(body, spilled.frameBytes, heapAddress), constants: program.constants };
 }

@@ -1,6 +1,6 @@
 // When each register is alive. Instruction `i` reads at the moment `2i`, and writes at `2i + 1`.
-import { Address, type Instruction, Label, Reg, roleOf } from './machine';
-import { OPCODES } from './opcodes';
+import { Address, type Instruction, Label, type Name, Reg, roleOf } from './machine';
+import { type Mnemonic, type Opcode, OPCODES } from './opcodes';
 
 /** How many times a loop is guessed to run. */
 const LOOP_WEIGHT = 8;
@@ -19,18 +19,25 @@ export interface Lifetime {
   readonly reg: Reg;
   readonly start: number;
   end: number;
+  writes: number;
   readonly occurrences: Occurrence[];
 }
 
-/** The operand that may be in memory, if that is a source. */
-export function foldableOperand({ name, operands }: Instruction): number {
-  if (name === 'fma') return (operands[3] as Reg).home ? 3 : 2;
-  if (name === 'label') return -1;
-  const { slots, role } = OPCODES[name];
+function memorySource({ slots, role }: Opcode): number {
   const slot = slots.indexOf('m');
   // VEX has no shift of memory by a constant.
   if (slot < 0 || slots === 'vmb' || (slot === 0 && role !== 'use')) return -1;
   return role === 'tied' ? slot + 1 : slot;
+}
+
+const memorySources = new Map<Name, number>([['label', -1]]);
+
+/** The operand that may be in memory, if that is a source. */
+export function foldableOperand({ name, operands }: Instruction): number {
+  if (name === 'fma') return (operands[3] as Reg).home ? 3 : 2;
+  let source = memorySources.get(name);
+  if (source === undefined) memorySources.set(name, (source = memorySource(OPCODES[name as Mnemonic])));
+  return source;
 }
 
 interface Loop {
@@ -42,11 +49,12 @@ interface Loop {
 function findLoops(instructions: readonly Instruction[]): Loop[] {
   const seen = new Map<Label, number>();
   const loops: Loop[] = [];
-  instructions.forEach(({ name, operands: [target] }, i) => {
-    if (!(target instanceof Label)) return;
-    if (name === 'label') seen.set(target, i);
+  for (let i = 0; i < instructions.length; i++) {
+    const target = instructions[i].operands[0];
+    if (!(target instanceof Label)) continue;
+    if (instructions[i].name === 'label') seen.set(target, i);
     else if (seen.has(target)) loops.push({ start: 2 * (seen.get(target) as number), end: 2 * i + 1 });
-  });
+  }
   return loops;
 }
 
@@ -59,37 +67,49 @@ export function frequencies(instructions: readonly Instruction[]): Float64Array 
   return weights;
 }
 
-/** In the order of their starts. A register that is made before a loop and used in it lives through all of it. */
-export function lifetimesOf(instructions: readonly Instruction[]): Map<Reg, Lifetime> {
-  const lifetimes = new Map<Reg, Lifetime>();
-  const note = (reg: unknown, instruction: number, from: number, to: number, canFold: boolean): void => {
-    if (!(reg instanceof Reg) || reg.isFixed) return;
-    let lifetime = lifetimes.get(reg);
-    if (!lifetime) lifetimes.set(reg, (lifetime = { reg, start: from, end: to, occurrences: [] }));
-    lifetime.end = Math.max(lifetime.end, to);
-    lifetime.occurrences.push({ instruction, from, to, isWrite: from % 2 === 1, canFold });
-  };
+export type Lifetimes = Map<Reg, Lifetime>;
 
-  instructions.forEach((instruction, i) => {
-    const { operands } = instruction;
-    const [role, foldable, reading] = [roleOf(instruction.name), foldableOperand(instruction), 2 * i];
-    for (let k = role === 'use' ? 0 : 1; k < operands.length; k++) {
-      const operand = operands[k];
-      // The old value is copied to the result first, which must not overwrite the other operands.
-      const to = role === 'tied' && k > 1 ? reading + 1 : reading;
-      if (operand instanceof Address) {
-        note(operand.base, i, reading, to, false);
-        note(operand.index, i, reading, to, false);
-      } else note(operand, i, reading, to, k === foldable);
-    }
-    if (role !== 'use') note(operands[0], i, reading + 1, reading + 1, false);
-  });
+function note(lifetimes: Lifetimes, reg: Reg, from: number, to: number, canFold: boolean): void {
+  if (reg.isFixed) return;
+  const occurrence = { instruction: from >> 1, from, to, isWrite: (from & 1) === 1, canFold };
+  const lifetime = lifetimes.get(reg);
+  if (lifetime) {
+    if (to > lifetime.end) lifetime.end = to;
+    lifetime.writes += from & 1;
+    lifetime.occurrences.push(occurrence);
+  } else lifetimes.set(reg, { reg, start: from, end: to, writes: from & 1, occurrences: [occurrence] });
+}
 
-  const loops = findLoops(instructions);
-  for (const lifetime of lifetimes.values()) {
-    for (const { start, end } of loops) {
-      if (lifetime.start < start && lifetime.end > start && lifetime.end < end) lifetime.end = end;
+function noteOperands(lifetimes: Lifetimes, instruction: Instruction, reading: number): void {
+  const { operands } = instruction;
+  const role = roleOf(instruction.name);
+  const foldable = foldableOperand(instruction);
+  for (let k = role === 'use' ? 0 : 1; k < operands.length; k++) {
+    const operand = operands[k];
+    // The old value is copied to the result first, which must not overwrite the other operands.
+    const to = role === 'tied' && k > 1 ? reading + 1 : reading;
+    if (operand instanceof Reg) note(lifetimes, operand, reading, to, k === foldable);
+    else if (operand instanceof Address) {
+      if (operand.base instanceof Reg) note(lifetimes, operand.base, reading, to, false);
+      if (operand.index) note(lifetimes, operand.index, reading, to, false);
     }
   }
+  if (role !== 'use' && operands[0] instanceof Reg)
+    note(lifetimes, operands[0], reading + 1, reading + 1, false);
+}
+
+/** In the order of their starts. A register that is made before a loop and used in it lives through all of it. */
+export function lifetimesOf(instructions: readonly Instruction[]): Lifetimes {
+  const lifetimes: Lifetimes = new Map();
+  for (let i = 0; i < instructions.length; i++) noteOperands(lifetimes, instructions[i], 2 * i);
+  const loops = findLoops(instructions);
+  lifetimes.forEach((lifetime) => {
+    // A loop's label lies between two instructions, so none begins within so short a life.
+    if (lifetime.end - lifetime.start < 2) return;
+    for (let i = 0; i < loops.length; i++) {
+      const { start, end } = loops[i];
+      if (lifetime.start < start && lifetime.end > start && lifetime.end < end) lifetime.end = end;
+    }
+  });
   return lifetimes;
 }

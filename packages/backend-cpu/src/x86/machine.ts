@@ -53,8 +53,8 @@ export const STORE = { word: 'mov.store', pointer: 'mov.store64', vector: 'vmovu
   Mnemonic
 >;
 
-export const isMove = ({ name, operands: [to, from] }: Instruction): boolean =>
-  to instanceof Reg && from instanceof Reg && name === MOVE[to.kind];
+export const isMove = ({ name, operands }: Instruction): boolean =>
+  operands[0] instanceof Reg && name === MOVE[operands[0].kind] && operands[1] instanceof Reg;
 
 /** rax and rdx are kept free for divisions and flags, and k1 is the only mask. None outlives one operation. */
 export const [RAX, RDX] = [new Reg('word', 0), new Reg('word', 2)];

@@ -33,7 +33,7 @@ export class Selector {
   private readonly places = new Map<Value, Place>();
   private readonly scalars = new Map<Value, Reg>();
   private readonly vectors = new Map<Value, Reg>();
-  private readonly constantRegs = new Map<string, Reg>();
+  private readonly constantRegs = new Map<number | string, Reg>();
   private readonly locals = new Map<Register, Reg>();
 
   constructor(
@@ -52,7 +52,8 @@ export class Selector {
 
   make(kind: Kind, name: Name, ...operands: Operand[]): Reg {
     const result = new Reg(kind);
-    this.emit(name, result, ...operands);
+    operands.unshift(result);
+    this.place.push({ name, operands });
     return result;
   }
 
@@ -85,20 +86,12 @@ export class Selector {
 
   scalar(value: Value): Reg {
     if (value.op === 'constant') return this.w('mov.imm', value.immediate as number);
-    return this.once(this.scalars, value, () => {
-      if (!isInVector(value)) return this.rules.scalar(this, value);
-      const word = this.w('vmovd.out', this.vector(value));
-      return value.type === 'bool' ? this.w('neg', word) : word;
-    });
+    return this.scalars.get(value) ?? this.compute(this.scalars, value, this.makeScalar);
   }
 
   vector(value: Value): Reg {
     if (value.op === 'constant') return this.constant(bitsOf(value));
-    return this.once(this.vectors, value, () => {
-      if (isInVector(value)) return this.rules.vector(this, value);
-      const word = this.scalar(value);
-      return this.splat(value.type === 'bool' ? this.w('neg', word) : word);
-    });
+    return this.vectors.get(value) ?? this.compute(this.vectors, value, this.makeVector);
   }
 
   splat(word: Reg): Reg {
@@ -107,14 +100,12 @@ export class Selector {
 
   /** A vector of these bits in every lane, or of those that a function gives for each. */
   constant(lane: number | ((index: number) => number)): Reg {
-    const words = Int32Array.from({ length: this.lanes }, (_, i) =>
-      typeof lane === 'number' ? lane : lane(i),
-    );
-    const key = words.join();
+    const lanes = typeof lane === 'number' ? undefined : new Int32Array(this.lanes).map((_, i) => lane(i));
+    const key = lanes ? lanes.join() : (lane as number) | 0;
     let reg = this.constantRegs.get(key);
     if (!reg) {
       const label = new Label();
-      this.constants.set(label, words);
+      this.constants.set(label, lanes ?? new Int32Array(this.lanes).fill(key as number));
       reg = this.at(this.prologue, () => this.fromHome('vector', new Address(label)));
       this.constantRegs.set(key, reg);
     }
@@ -138,9 +129,25 @@ export class Selector {
     return reg;
   }
 
-  private once(known: Map<Value, Reg>, value: Value, compute: () => Reg): Reg {
-    let reg = known.get(value);
-    if (!reg) known.set(value, (reg = this.at(this.places.get(value) as Place, compute)));
+  /** Computes a value in its own place, and remembers its register. */
+  private compute(known: Map<Value, Reg>, value: Value, make: (this: Selector, value: Value) => Reg): Reg {
+    const current = this.place;
+    this.place = this.places.get(value) as Place;
+    const reg = make.call(this, value);
+    this.place = current;
+    known.set(value, reg);
     return reg;
+  }
+
+  private makeScalar(value: Value): Reg {
+    if (!isInVector(value)) return this.rules.scalar(this, value);
+    const word = this.w('vmovd.out', this.vector(value));
+    return value.type === 'bool' ? this.w('neg', word) : word;
+  }
+
+  private makeVector(value: Value): Reg {
+    if (isInVector(value)) return this.rules.vector(this, value);
+    const word = this.scalar(value);
+    return this.splat(value.type === 'bool' ? this.w('neg', word) : word);
   }
 }

@@ -69,11 +69,12 @@ function selectStatement(s: Selector, statement: Statement): void {
 }
 
 function selectBlock(s: Selector, { statements }: Block): void {
-  for (const statement of statements) selectStatement(s, statement);
+  for (let i = 0; i < statements.length; i++) selectStatement(s, statements[i]);
 }
 
 function flatten(place: Place, instructions: Instruction[] = []): Instruction[] {
-  for (const item of place) {
+  for (let i = 0; i < place.length; i++) {
+    const item = place[i];
     if (Array.isArray(item)) flatten(item, instructions);
     else instructions.push(item);
   }
