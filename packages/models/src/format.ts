@@ -25,5 +25,6 @@ export interface Format {
   readonly options?: readonly (keyof FormatOptions)[];
   /** @param start the first bytes of a file, or all of them. */
   recognizes(start: Uint8Array): boolean;
+  /** One that needs the protobuf library imports it only now, since that takes longer than most loads. */
   read(main: Uint8Array, files: ModelFiles, options: FormatOptions): Promise<ModelData>;
 }

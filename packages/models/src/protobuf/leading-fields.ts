@@ -1,10 +1,12 @@
-import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+import { Cursor } from '../files/cursor';
 
 export interface WireField {
   readonly number: number;
   /** The content of a string, of bytes or of a message. `undefined` for a number. */
   readonly bytes: Uint8Array | undefined;
 }
+
+const WIRE_TYPES = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 };
 
 /**
  * The first fields of a binary message, for telling formats apart. It stops at damage and never throws, and a
@@ -13,19 +15,19 @@ export interface WireField {
 export function leadingFields(message: Uint8Array | undefined, count = 4): WireField[] {
   const fields: WireField[] = [];
   if (!message) return fields;
-  const reader = new BinaryReader(message);
+  const cursor = new Cursor(message);
   try {
-    while (fields.length < count && reader.pos < reader.len) {
-      const [number, wireType] = reader.tag();
-      if (wireType === WireType.StartGroup) break;
-      if (wireType === WireType.LengthDelimited) {
-        const end = reader.uint32() + reader.pos;
-        fields.push({ number, bytes: message.subarray(reader.pos, end) });
-        reader.pos = end;
-      } else {
-        reader.skip(wireType);
-        fields.push({ number, bytes: undefined });
-      }
+    while (fields.length < count && !cursor.isAtEnd) {
+      const tag = cursor.varint();
+      const [number, type] = [Math.floor(tag / 8), tag % 8];
+      if (number === 0 || !Object.values(WIRE_TYPES).includes(type)) break;
+      let bytes: Uint8Array | undefined;
+      if (type === WIRE_TYPES.delimited) {
+        const length = cursor.varint();
+        bytes = cursor.take(Math.min(length, message.length - cursor.position));
+      } else if (type === WIRE_TYPES.varint) while (cursor.unsigned(1) >= 128);
+      else cursor.take(type === WIRE_TYPES.fixed64 ? 8 : 4);
+      fields.push({ number, bytes });
     }
   } catch {
     // The fields before the damage are the answer.

@@ -1,14 +1,7 @@
 // A SavedModel of TensorFlow 1 or 2: saved_model.pb, with variables/ and assets/ beside it.
-import type { ModelFiles } from '../files/model-files';
-import { decodeText } from '../files/text';
-import type { Format, FormatOptions } from '../format';
-import type { ModelData } from '../model-data';
+import type { Format } from '../format';
 import { leadingFields } from '../protobuf/leading-fields';
 import { leadingName } from '../protobuf/leading-name';
-import { importStored } from '../tensorflow/import-stored';
-import { chooseGraph } from './choices';
-import { type Message, messages } from './messages';
-import { readMetaGraph } from './meta-graph';
 
 /** A version and a graph. ONNX starts alike, but with the name of a program where the graph has its messages. */
 function isSavedModel(start: Uint8Array): boolean {
@@ -23,14 +16,6 @@ function isSavedModel(start: Uint8Array): boolean {
   );
 }
 
-async function importSaved(
-  model: Message<'SavedModel'>,
-  files: ModelFiles,
-  options: FormatOptions,
-): Promise<ModelData> {
-  return importStored(await readMetaGraph(chooseGraph(model, options), files, options), options);
-}
-
 const common = {
   name: 'SavedModel',
   extensions: [],
@@ -41,13 +26,12 @@ export const binarySavedModel: Format = {
   ...common,
   mainNames: ['saved_model.pb'],
   recognizes: isSavedModel,
-  read: async (main, files, options) => importSaved(messages.decode('SavedModel', main), files, options),
+  read: async (...args) => (await import('./read')).readBinary(...args),
 };
 
 export const textSavedModel: Format = {
   ...common,
   mainNames: ['saved_model.pbtxt'],
   recognizes: (start) => ['saved_model_schema_version', 'meta_graphs'].includes(leadingName(start) ?? ''),
-  read: async (main, files, options) =>
-    importSaved(messages.parse('SavedModel', decodeText(main)), files, options),
+  read: async (...args) => (await import('./read')).readText(...args),
 };
