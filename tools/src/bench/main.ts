@@ -11,6 +11,7 @@ import { measureMemory } from './memory';
 import { HELP, type Options, parseOptions } from './options';
 import { faults, formatReport, type Report, reportsAsJson, rowsOf } from './report';
 import { measureSpeed } from './speed';
+import { measureStartUp } from './startup/measure';
 import { Stopwatch } from './stopwatch';
 import { tenfold, trainedModels, trainings, workloads } from './workloads/catalogue';
 
@@ -45,5 +46,6 @@ await runCommand(async (args) => {
   const options = parseOptions(args);
   if (options.help) return console.log(HELP);
   if (options.tenfold) return console.log(await measureGrowth(options, script));
+  if (options.startup) return console.log(measureStartUp(options));
   return options.memory ? checkMemory(options, args) : checkSpeed(options);
 });

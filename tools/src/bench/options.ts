@@ -27,6 +27,7 @@ The exit code is 1 if a result differs between engines, or a workload fails.
   --scaling           also give our speed on two threads over that on one
   --chart FILE        also draw the CPU's ratios, as SVG
   --tenfold           instead, tell how our time and memory grow at ten times the size
+  --startup           instead, time fresh processes up to a model's first result
   --json FILE         also write the report, with every round's time, to FILE
   --memory            instead, check that many runs of a small model leave our memory flat, on
                       ${BACKENDS.join(', ')} in Node
@@ -46,6 +47,7 @@ export interface Options {
   json?: string;
   chart?: string;
   tenfold: boolean;
+  startup: boolean;
   memory: boolean;
   help: boolean;
 }
@@ -93,6 +95,7 @@ export function parseOptions(args: string[]): Options {
       json: { type: 'string' },
       chart: { type: 'string' },
       tenfold: { type: 'boolean', default: false },
+      startup: { type: 'boolean', default: false },
       memory: { type: 'boolean', default: false },
       help: { type: 'boolean', short: 'h', default: false },
     },
