@@ -7,12 +7,10 @@ import { type Mode, multiply, tileFor } from './gemm';
 import { panelsOf } from './packing';
 import { padded } from './padded';
 import { inBytes } from './template';
-import { winograd, winogradPays } from './winograd';
 
 /** A product whose rows are the output's pixels, read in place from the image: there is no im2col copy. */
 export function conv2d(problem: Convolution, spec: TensorSpec): Tensor | undefined {
   const { x, filter, window, epilogue } = problem;
-  if (winogradPays(window)) return winograd(problem, spec);
   const { batch, outHeight, outWidth, outChannels, filterHeight, filterWidth, inChannels } = window;
   const image = x.size > 0 ? padded(x, window) : undefined;
   if (!image) return undefined;

@@ -1,14 +1,11 @@
 import type { Schedules } from '@isotensor/kernels';
 import { assemble } from './assemble';
-import { attention } from './attention';
 import { conv2d } from './conv2d';
 import { copy } from './copy';
 import { depthwiseConv2d } from './depthwise';
-import { conv2dFilterGradient } from './filter-gradient';
 import { matMul } from './matmul';
 import { pool2d } from './pool';
 import { reduce } from './reduce';
-import { reduceChain } from './reduce-chain';
 import { scan } from './scan';
 import { scatter } from './scatter';
 import { softmax } from './softmax';
@@ -16,15 +13,12 @@ import { sortIndices } from './sort';
 
 export const schedules: Partial<Schedules> = {
   assemble,
-  attention,
   conv2d,
-  conv2dFilterGradient,
   copy,
   depthwiseConv2d,
   matMul,
   pool2d,
   reduce,
-  reduceChain,
   scan,
   scatter,
   softmax,
