@@ -3,9 +3,11 @@
 // In Node, `require` and `import` must reach one instance, and Jest reads only CommonJS. So the code is in one
 // CommonJS bundle, and dist/NAME.cjs and dist/NAME.mjs are both doors to it. Browsers and bundlers get
 // dist/esm/. An entry src/NAME.node.ts stands in for src/NAME.ts in Node: it alone may reach `node:` modules.
-import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
+import { withArrows } from './arrows.mjs';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 // An entry is named by the file that it leads to, since many subpaths, or a pattern, may lead to one.
@@ -55,7 +57,7 @@ function writeImportDoor(entry) {
 }
 
 rmSync('dist/esm', { recursive: true, force: true });
-buildSync({
+const { outputFiles } = buildSync({
   ...shared,
   entryPoints: portable.map((entry) => `src/${entry}.ts`),
   platform: 'browser',
@@ -63,7 +65,14 @@ buildSync({
   splitting: true,
   outdir: 'dist/esm',
   outExtension: { '.js': '.mjs' },
+  write: false,
 });
+// The drop-ins have functions that are called with `new`.
+const shrink = packageName.includes('/tfjs') ? (code) => code : withArrows;
+for (const file of outputFiles) {
+  mkdirSync(path.dirname(file.path), { recursive: true });
+  writeFileSync(file.path, shrink(file.text));
+}
 
 // Jest's jsdom environment asks for CommonJS that is not meant for Node.
 if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web.cjs', portable, 'browser');

@@ -105,3 +105,6 @@ for (const [name, op] of Object.entries(OTHERS)) addMethod(name, op);
 addMethod('buffer', async (x: Tensor) => buffer(x.shape, x.dtype, await x.data()));
 addMethod('bufferSync', (x: Tensor) => buffer(x.shape, x.dtype, x.dataSync()));
 addMethod('dataToGPU', dataToGPU);
+
+// Without an export, esbuild takes the file for CommonJS and wraps all that it imports.
+export {};

@@ -42,3 +42,6 @@ OpRegistry.register(
     }
   },
 );
+
+// Without an export, esbuild takes the file for CommonJS and wraps all that it imports.
+export {};
