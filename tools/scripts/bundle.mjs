@@ -13,6 +13,7 @@ const { name: packageName, version, exports } = JSON.parse(readFileSync('package
 // An entry is named by the file that it leads to, since many subpaths, or a pattern, may lead to one.
 const doors = Object.values(exports).flatMap((conditions) => conditions.node?.import.default ?? []);
 const names = [...new Set(doors.map((door) => door.replace(/^\.\/dist\/|(\.node)?\.mjs$/g, '')))];
+const isDropIn = packageName.includes('/tfjs');
 const hasSource = (entry) => existsSync(`src/${entry}.ts`);
 const portable = names.filter(hasSource);
 const forNode = names.map((name) => (hasSource(`${name}.node`) ? `${name}.node` : name));
@@ -52,8 +53,11 @@ function writeImportDoor(entry) {
   const locals = names.map((name) => `${name}: $${name}`).join(', ');
   const exported = names.map((name) => `$${name} as ${name}`).join(', ');
   const door = `import entry from './${entry}.cjs';\nconst { ${locals} } = entry;\nexport { ${exported} };\n`;
-  writeFileSync(`dist/${entry}.mjs`, door);
-  writeFileSync(`dist/${entry}.d.mts`, `export * from './types/${entry}.js';\n`);
+  const types = `from './types/${entry}.js';\n`;
+  // TensorFlow.js is CommonJS in Node, so its programs may import it as a default.
+  const [value, type] = isDropIn ? ['export default entry;\n', `export * as default ${types}`] : ['', ''];
+  writeFileSync(`dist/${entry}.mjs`, door + value);
+  writeFileSync(`dist/${entry}.d.mts`, `export * ${types}${type}`);
 }
 
 rmSync('dist/esm', { recursive: true, force: true });
@@ -68,7 +72,7 @@ const { outputFiles } = buildSync({
   write: false,
 });
 // The drop-ins have functions that are called with `new`.
-const shrink = packageName.includes('/tfjs') ? (code) => code : withArrows;
+const shrink = isDropIn ? (code) => code : withArrows;
 for (const file of outputFiles) {
   mkdirSync(path.dirname(file.path), { recursive: true });
   writeFileSync(file.path, shrink(file.text));

@@ -3,13 +3,18 @@
 // As in our other packages, Node gets one CommonJS bundle with two doors. Here a door first looks for a copy
 // of the package that is loaded already, under whatever alias. Bundlers get layers and data in files of their
 // own, which they leave out where nothing uses them.
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { BOUND, distOf, NOTICES, noticesOf, resolve } from './bound-packages.mjs';
 
 const common = { bundle: true, target: 'es2022', metafile: true, legalComments: 'none' };
 const banner = { js: `/*! Holds parts of TensorFlow.js, by Google LLC and others: see dist/${NOTICES}. */` };
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+const fitCheck = {
+  inject: ['../../tools/scripts/check-fit.mjs'],
+  define: { PACKAGE_NAME: JSON.stringify(manifest.name), PACKAGE_VERSION: JSON.stringify(manifest.version) },
+};
 const entryOf = (name) => path.join(distOf(name), 'index.js');
 
 /** A plugin that gives the text of a module for each of some specifiers. */
@@ -73,7 +78,7 @@ async function bundleForNode() {
     }
     module.exports = once('package', load);`;
   const stdin = { contents: door, resolveDir: '.' };
-  await build({ ...node, stdin, external: ['./bundle.cjs'], outfile: 'dist/index.node.cjs' });
+  await build({ ...node, ...fitCheck, stdin, external: ['./bundle.cjs'], outfile: 'dist/index.node.cjs' });
 
   // TensorFlow.js is CommonJS in Node, so programs also import it as a default.
   const locals = names.map((name) => `${name}: $${name}`).join(', ');
@@ -103,6 +108,7 @@ async function bundleForBrowsers() {
   }
   await build({
     ...browser,
+    ...fitCheck,
     entryPoints: ['src/index.ts'],
     outfile: 'dist/esm/index.mjs',
     external: BOUND.map((name) => `./${name}.mjs`),
@@ -112,3 +118,4 @@ async function bundleForBrowsers() {
 
 writeFileSync(`dist/${NOTICES}`, noticesOf(await bundleForNode()));
 await bundleForBrowsers();
+copyFileSync('../../LICENSE', 'LICENSE');
