@@ -3,10 +3,18 @@
 // In Node, `require` and `import` must reach one instance, and Jest reads only CommonJS. So the code is in one
 // CommonJS bundle, and dist/NAME.cjs and dist/NAME.mjs are both doors to it. Browsers and bundlers get
 // dist/esm/. An entry src/NAME.node.ts stands in for src/NAME.ts in Node: it alone may reach `node:` modules.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
+import { buildSync, transformSync } from 'esbuild';
 import { withArrows } from './arrows.mjs';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -35,10 +43,27 @@ function exportsOf(entry) {
   return Object.values(buildSync({ ...shared, ...options }).metafile.outputs)[0].exports;
 }
 
+/** What is imported late gets files of its own, which Node need not parse. esbuild splits only ES modules. */
+function bundleInParts(stdin, platform, bundle) {
+  const name = path.basename(bundle, '.cjs');
+  const naming = {
+    outdir: 'dist',
+    entryNames: name,
+    chunkNames: `${name}.[hash]`,
+    outExtension: { '.js': '.cjs' },
+  };
+  const options = { ...shared, ...naming, stdin, platform, format: 'esm', splitting: true, write: false };
+  for (const file of buildSync(options).outputFiles) {
+    const { code } = transformSync(file.text, { format: 'cjs', supported: { 'dynamic-import': false } });
+    writeFileSync(file.path, `'use strict';\n${code}`);
+  }
+}
+
 function bundleCommonJs(bundle, entries, platform) {
   const contents = entries.map((entry, i) => `export * as entry${i} from './src/${entry}';`).join('\n');
   const stdin = { contents, resolveDir: '.' };
-  buildSync({ ...shared, stdin, platform, format: 'cjs', outfile: `dist/${bundle}` });
+  if (packageName === '@isotensor/models') bundleInParts(stdin, platform, bundle);
+  else buildSync({ ...shared, stdin, platform, format: 'cjs', outfile: `dist/${bundle}` });
   entries.forEach((entry, i) => {
     // The copy turns the bundle's getters into plain properties. A `require` inside of it would read as a
     // re-export, and make Node's `import` scan the whole bundle for names.
@@ -60,7 +85,10 @@ function writeImportDoor(entry) {
   writeFileSync(`dist/${entry}.d.mts`, `export * ${types}${type}`);
 }
 
-rmSync('dist/esm', { recursive: true, force: true });
+// The names of chunks change with their content.
+for (const file of existsSync('dist') ? readdirSync('dist') : []) {
+  if (/^(esm$|bundle\.)/.test(file)) rmSync(`dist/${file}`, { recursive: true });
+}
 const { outputFiles } = buildSync({
   ...shared,
   entryPoints: portable.map((entry) => `src/${entry}.ts`),

@@ -10,14 +10,21 @@ interface Layout {
 
 let halves: Float32Array | undefined;
 
-function halfToFloat(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
+/** The value of each float16, by its bits. */
+function halfValues(): Float32Array {
+  const table = new Float32Array(2 ** 16);
+  for (let exponent = 0; exponent < 32; exponent++) {
+    const [lead, unit] = exponent ? [1024, 2 ** (exponent - 25)] : [0, 2 ** -24];
+    for (let fraction = 0, bits = exponent << 10; fraction < 1024; fraction++, bits++) {
+      table[bits] = exponent < 31 ? (lead + fraction) * unit : fraction ? NaN : Infinity;
+      table[bits | 0x8000] = -table[bits];
+    }
+  }
+  return table;
 }
 
 function fromHalves(buffer: ArrayBuffer): Float32Array {
-  const table = (halves ??= new Float32Array(65536).map((_, bits) => halfToFloat(bits)));
+  const table = (halves ??= halfValues());
   const stored = new Uint16Array(buffer);
   const values = new Float32Array(stored.length);
   for (let i = 0; i < stored.length; i++) values[i] = table[stored[i]];
