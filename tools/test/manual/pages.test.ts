@@ -30,7 +30,7 @@ test('the README leads to every page of the manual', () => {
 });
 
 test('every package has a README', () => {
-  const { packages } = require('../../../package-lock.json');
+  const { packages } = JSON.parse(read('package-lock.json'));
   const folders = Object.keys(packages).filter((folder) => /^(packages\/[^/]+|conformance)$/.test(folder));
   expect(folders.length).toBeGreaterThan(10);
   expect(folders.filter((folder) => !existsSync(path.join(root, folder, 'README.md')))).toEqual([]);
