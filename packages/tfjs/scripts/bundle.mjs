@@ -8,7 +8,7 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { BOUND, distOf, NOTICES, noticesOf, resolve } from './bound-packages.mjs';
 
-const common = { bundle: true, target: 'es2022', metafile: true, legalComments: 'none' };
+const common = { bundle: true, target: 'es2022', tsconfig: 'tsconfig.json', metafile: true, legalComments: 'none' };
 const banner = { js: `/*! Holds parts of TensorFlow.js, by Google LLC and others: see dist/${NOTICES}. */` };
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const fitCheck = {

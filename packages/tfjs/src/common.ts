@@ -1,5 +1,4 @@
 // What Node and browsers have alike.
-
 export * from '@isotensor/tfjs-core';
 export * from '@tensorflow/tfjs-layers';
 export * as data from '@tensorflow/tfjs-data';
