@@ -62,7 +62,7 @@ test('findings agree if their boxes are within a pixel and their scores within r
   expect([0.26, NaN].map((score) => against(findings(2, score)).agrees)).toEqual([false, false]);
 });
 
-test('the command serves the page on loopback, isolated, and refuses a port that it cannot have', async () => {
+test('the command serves the page on loopback, isolated, and refuses a port or a folder that is taken', async () => {
   const command = spawn(process.execPath, [COMMAND, '--port', '0']);
   try {
     const [url, port] = `${await once(command.stdout, 'data')}`.match(/http:\/\/127\.0\.0\.1:(\d+)\//);
@@ -72,6 +72,9 @@ test('the command serves the page on loopback, isolated, and refuses a port that
     expect((await fetch(`${url}..%2Fplayground-under-test.mjs`)).status).toBe(404);
     expect(runOnBuiltPackages([COMMAND, '--port', port]).stderr).toContain(`Port ${port} is taken`);
     expect(runOnBuiltPackages([COMMAND, '--port', 'x']).stderr).toContain('--port must be a whole number');
+    const site = mkdtempSync(path.join(folder, 'own-'));
+    writeFileSync(path.join(site, 'index.html'), 'mine');
+    expect(runOnBuiltPackages([COMMAND, '--out', site]).stderr).toContain('holds other files');
   } finally {
     command.kill();
   }

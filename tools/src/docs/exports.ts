@@ -15,8 +15,8 @@ export interface Item {
   readonly members: readonly Item[];
 }
 
-/** The drop-ins have the API of TensorFlow.js, and the other entries serve only our own packages. */
-const NOT_DESCRIBED = /tfjs|\/(internal|gpu|cli)\b/;
+/** The drop-ins have the API of TensorFlow.js, `full` that of its package, and the rest serve only our own code. */
+const NOT_DESCRIBED = /tfjs|\/(internal|gpu|cli|full)\b/;
 const IN_FULL = ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope;
 const { SymbolFlags } = ts;
 

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { serveFolder } from '../browser/server';
@@ -21,6 +22,13 @@ function portOf(text: string): number {
   throw new Error(`--port must be a whole number up to 65535, but is '${text}'.`);
 }
 
+/** The site has an index.html and a style.css, which must not replace somebody's own. */
+function checkIsFree(folder: string): void {
+  const files = existsSync(folder) ? readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
+  if (files.length > 0 && !files.includes('centernet.json'))
+    throw new Error(`${folder} holds other files. Give --out a folder that is new or empty.`);
+}
+
 async function serveSite(folder: string, wanted: number | undefined): Promise<Server> {
   const on = (port: number): Promise<Server> => serveFolder(folder, { isolated: true, port });
   try {
@@ -41,6 +49,7 @@ await runCommand(async (args) => {
   if (values.help) return console.log(HELP);
   const port = values.port === undefined ? undefined : portOf(values.port);
   const folder = path.resolve(values.out ?? path.join(root, 'tools/dist/playground'));
+  if (values.out !== undefined) checkIsFree(folder);
   await buildSite(folder);
   if (values.out !== undefined) return console.log(`Wrote the playground to ${folder}`);
   const { url } = await serveSite(folder, port);
