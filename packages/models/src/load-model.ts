@@ -1,6 +1,7 @@
 import { ready } from '@isotensor/core';
-import { ModelFiles, type ReadOptions } from './files/model-files';
-import { locate, type ModelSource } from './files/open';
+import type { ReadOptions } from './files/model-files';
+import type { ModelSource } from './files/open';
+import { withFiles } from './files/with-files';
 import { checkOptions, formatOf, readMainFile } from './find-format';
 import type { Format, FormatOptions } from './format';
 import { Model } from './model';
@@ -9,31 +10,22 @@ import { type ModelSummary, summarize } from './summary';
 
 export interface LoadOptions extends ReadOptions, FormatOptions {}
 
-/** Reads a model and hands it to `use`. Every error on the way gets the name of the caller and of the file. */
-async function withModel<Result>(
+/** Reads a model and hands it to `use`. */
+function withModel<Result>(
   caller: string,
   source: ModelSource,
   options: LoadOptions,
   use: (data: ModelData, format: Format) => Promise<Result> | Result,
 ): Promise<Result> {
-  let files: ModelFiles | undefined;
-  try {
-    options.signal?.throwIfAborted();
-    files = new ModelFiles(await locate(source, options), options);
+  return withFiles(caller, source, options, async (files) => {
     const main = await readMainFile(files);
     const format = formatOf(main, files.mainName);
     checkOptions(format, options);
     const data = await format.read(main, files, options);
     files.finish();
     options.signal?.throwIfAborted();
-    return await use(data, format);
-  } catch (cause) {
-    options.signal?.throwIfAborted();
-    const message = (cause as Error | undefined)?.message ?? cause;
-    throw new Error(`${caller}: ${files ? `${files.name}: ` : ''}${message}`, { cause });
-  } finally {
-    files?.close();
-  }
+    return use(data, format);
+  });
 }
 
 /**

@@ -134,6 +134,11 @@ export class Model {
     return Object.fromEntries(names.map((name, i) => [name, results[i] as Tensor]));
   }
 
+  /** @internal The tensor that holds a weight. It stays the model's. */
+  weightOf(variable: string): Tensor | undefined {
+    return this.constants.getVariable(variable)?.value;
+  }
+
   /** Frees the weights, variables and tables. The results of earlier runs stay valid, and a run under way ends first. */
   dispose(): void {
     const { executor } = this;

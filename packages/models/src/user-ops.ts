@@ -11,6 +11,8 @@ export interface UserOp {
    * name, so give the names unless the outputs are one list.
    */
   readonly outputs?: number | readonly string[];
+  /** @internal Whether `run` may leave its last outputs empty. */
+  readonly mayGiveFewer?: boolean;
   /**
    * Computes with any ops, and gives one tensor for each output. Whatever else it made is freed.
    * @param attrs the node's attributes under their names in the file, as numbers, strings, booleans and lists.
@@ -46,6 +48,14 @@ export function unregisterOp(type: string): void {
   if (!userOps.delete(type)) throw new Error(`unregisterOp: '${type}' is not registered`);
 }
 
+/** More than any op of TensorFlow has, but for those that give a list. */
+const MOST_OUTPUTS = 64;
+
+/** As `registerOp`, for a function that does not tell beforehand how many outputs it has. */
+export function registerOpenOp(type: string, run: UserOp['run']): void {
+  registerOp(type, { outputs: MOST_OUTPUTS, mayGiveFewer: true, run });
+}
+
 export function findUserOp(type: string): UserOp | undefined {
   return userOps.get(type);
 }
@@ -79,10 +89,10 @@ OpRegistry.register(
         if (results.every((result) => result instanceof Tensor)) return results.map((y) => y.clone());
         throw new Error('the run function of a registered op must return tensors, and cannot be async');
       };
-      this.storeOutputs(
-        scope,
-        withBackend(device.backendName, () => tidy(compute)),
-      );
+      const results = withBackend(device.backendName, () => tidy(compute));
+      if ((this.attrs.op as UserOp).mayGiveFewer && results.length < this.outputNames.length) {
+        results.forEach((result, i) => scope.createVariable(this.outputNames[i]).store(result));
+      } else this.storeOutputs(scope, results);
     }
   },
 );

@@ -30,7 +30,7 @@ function graphOf(json: unknown): GraphDef {
 }
 
 /** TensorFlow takes a batch norm without `is_training` to be training. TensorFlow.js, whose file this is, does not. */
-function forInference(graph: GraphDef): GraphDef {
+export function forInference(graph: GraphDef): GraphDef {
   const settled = (node: NodeDef): NodeDef =>
     String(field(node, 'op')).startsWith('FusedBatchNorm') && !field(node.attr, 'isTraining')
       ? { ...node, attr: { ...node.attr, is_training: { b: false } } }

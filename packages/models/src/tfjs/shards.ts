@@ -29,6 +29,27 @@ function suspect(paths: readonly string[], parts: readonly Uint8Array[]): string
   return `the weight file '${paths.at(-1)}', or one from '${paths[0]}' on,`;
 }
 
+/** @param source what errors call the bytes. */
+export function cutWeights(
+  stored: readonly StoredWeight[],
+  bytes: Uint8Array,
+  source: string,
+): { name: string; weight: Weight; end: number }[] {
+  let offset = 0;
+  return stored.map(({ name, shape, dtype, byteLength, decode }) => {
+    const end = offset + byteLength(bytes.subarray(offset));
+    if (end > bytes.length) {
+      throw new Error(
+        `${source} is too short: the weight '${name}' of shape [${shape}] ` +
+          `ends at byte ${end}, but there are ${bytes.length}`,
+      );
+    }
+    const own = bytes.subarray(offset, end);
+    offset = end;
+    return { name, weight: { shape, dtype, values: () => decode(own) }, end };
+  });
+}
+
 /** Reads the files that a `weightsManifest` lists, and gives the weights by name. */
 export async function readWeights(manifest: unknown, files: ModelFiles): Promise<Map<string, Weight>> {
   if (!Array.isArray(manifest)) throw new Error('weightsManifest must be a list');
@@ -44,17 +65,9 @@ export async function readWeights(manifest: unknown, files: ModelFiles): Promise
     const parts = paths.map(() => shards.pop() as Uint8Array);
     const bytes = parts.length === 1 ? parts[0] : joined(parts);
     let offset = 0;
-    for (const { name, shape, dtype, byteLength, decode } of stored) {
-      const end = offset + byteLength(bytes.subarray(offset));
-      if (end > bytes.length) {
-        throw new Error(
-          `${suspect(paths, parts)} is too short: the weight '${name}' of shape [${shape}] ` +
-            `ends at byte ${end}, but there are ${bytes.length}`,
-        );
-      }
+    for (const { name, weight, end } of cutWeights(stored, bytes, suspect(paths, parts))) {
       if (weights.has(name)) throw new Error(`the weight '${name}' is listed twice`);
-      const own = bytes.subarray(offset, end);
-      weights.set(name, { shape, dtype, values: () => decode(own) });
+      weights.set(name, weight);
       offset = end;
     }
     // Bytes to spare mean another model's file, or one that was copied as text. Some tools pad to a whole word.
