@@ -54,6 +54,11 @@ export default [
   { files: ['**/*.{mjs,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
+    // Synchronous functions load these libraries on first use, and users' bundlers must still see them.
+    files: ['packages/tfjs/src/node/images/codecs.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
     files: ['**/src/**/*.ts'],
     plugins: { '@nx': nx },
     rules: {
