@@ -6,3 +6,4 @@ export * from './backends/cpu';
 export * from './backends/webgl';
 export * from './backends/withheld';
 export * from './version';
+export * from './converter';
