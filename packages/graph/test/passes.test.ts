@@ -39,6 +39,29 @@ test('a chain with broadcasts, casts and numbers is one kernel', async () => {
   expect(await kernelsOf(fn, random(3, 5), random(5))).toEqual(['FusedElementwise']);
 });
 
+test.each([
+  [
+    [2, 16, 24, 3],
+    [16, 144],
+  ],
+  [
+    [35, 11, 17],
+    [35, 187],
+  ],
+  [
+    [257, 2],
+    [257, 2],
+  ],
+])('the short rows of %j are taken as %j', async (shape, taken) => {
+  const [scale, offset] = [random(shape.at(-1)), random(1, shape.at(-1))];
+  const fn = (x, gain) => x.mul(scale).add(offset).mul(gain).greater(x);
+  const [fast, args] = [compile(fn), [random(...shape), random(1, 1)]];
+  expectAlike(fast(...args), fn(...args));
+  const { kernels } = await tf.profile(() => fast(...args));
+  expect(kernels.map(({ outputShapes }) => outputShapes[0])).toEqual([taken]);
+  fast.dispose();
+});
+
 test('chains that are too wide or too long are cut', async () => {
   const xs = Array.from({ length: 13 }, () => random(4));
   expect(await kernelsOf((xs) => xs.reduce((a, b) => a.add(b)), xs)).toHaveLength(2);

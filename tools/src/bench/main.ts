@@ -13,7 +13,8 @@ import { faults, formatReport, type Report, reportsAsJson, rowsOf } from './repo
 import { measureSpeed } from './speed';
 import { measureStartUp } from './startup/measure';
 import { Stopwatch } from './stopwatch';
-import { tenfold, trainedModels, trainings, workloads } from './workloads/catalogue';
+import { tenfold, trainings, workloads } from './workloads/catalogue';
+import { trainedModels } from './workloads/trained';
 
 const script = fileURLToPath(import.meta.url);
 

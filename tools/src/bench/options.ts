@@ -3,7 +3,8 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { GPU_BACKENDS } from '../software-gpus';
 import { COMPILED, engines, OURS } from './engines/table';
-import { trainedModels, trainings, workloads } from './workloads/catalogue';
+import { trainings, workloads } from './workloads/catalogue';
+import { trainedModels } from './workloads/trained';
 
 const BACKENDS = ['cpu', ...GPU_BACKENDS];
 /** Those that have a peer to race. */

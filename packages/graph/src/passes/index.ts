@@ -10,6 +10,7 @@ import { fuseAttention } from './fuse-attention';
 import { fuseElementwise } from './fuse-elementwise';
 import { fuseReductions } from './fuse-reductions';
 import { sinkLayouts } from './layouts';
+import { lengthenRows } from './lengthen-rows';
 import { prune } from './prune';
 import { simplify } from './simplify';
 import { sinkBroadcasts } from './sink-broadcasts';
@@ -28,6 +29,7 @@ const PASSES: readonly ((program: ShapedProgram) => ShapedProgram)[] = [
   fuseActivations,
   fuseReductions,
   fuseElementwise,
+  lengthenRows,
 ];
 
 /** Optimises the program of a trace that has not been disposed yet, for the active backend. It uses it up. */

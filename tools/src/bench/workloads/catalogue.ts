@@ -1,7 +1,6 @@
 import type { Workload } from './builder';
 import { mobileNetV2, resNet18, transformerEncoder } from './models';
 import { add, convolution, elementwiseChain, matMul, scatterRows, softmax, sum, transpose } from './ops';
-import { TrainedModel } from './trained';
 import { smallConvNet, type Training } from './training';
 
 const IMAGENET = { resolution: 224, width: 1, classes: 1000 };
@@ -51,26 +50,4 @@ export const tenfold = Object.fromEntries(
 /** Like the trained models, these are raced on the CPU alone. */
 export const trainings: Record<string, Training> = {
   'training step of a small convnet on 32x28x28': smallConvNet(32, 28),
-};
-
-const image = (
-  name: string,
-  side: number,
-  dtype: 'float32' | 'int32' = 'float32',
-): TrainedModel['input'] => ({ name, shape: [1, side, side, 3], dtype });
-
-export const trainedModels: Record<string, TrainedModel> = {
-  'loaded blazeface': new TrainedModel('blazeface', image('input', 256), [
-    'Identity',
-    'Identity_1',
-    'Identity_2',
-    'Identity_3',
-  ]),
-  'loaded movenet-lightning': new TrainedModel('movenet-lightning', image('input', 192, 'int32'), [
-    'Identity',
-  ]),
-  'loaded centernet': new TrainedModel('centernet', image('tower_0/images', 512), [
-    'tower_0/detections',
-    'tower_0/wh',
-  ]),
 };
