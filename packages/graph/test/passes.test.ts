@@ -42,7 +42,7 @@ test('a chain with broadcasts, casts and numbers is one kernel', async () => {
 test.each([
   [
     [2, 16, 24, 3],
-    [16, 144],
+    [12, 192],
   ],
   [
     [35, 11, 17],
