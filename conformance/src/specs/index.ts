@@ -1,4 +1,5 @@
 import type { Spec } from '../spec';
+import { compiledSpecs } from './compiled';
 import { creationSpecs } from './creation';
 import { elementwiseSpecs } from './elementwise';
 import { hostSpecs } from './host';
@@ -13,6 +14,7 @@ import { reductionSpecs } from './reduction';
 import { spectralSpecs } from './spectral';
 
 export const specs: readonly Spec[] = [
+  ...compiledSpecs,
   ...creationSpecs,
   ...elementwiseSpecs,
   ...hostSpecs,

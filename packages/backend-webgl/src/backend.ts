@@ -1,14 +1,22 @@
 import type { DataId } from '@isotensor/core';
 import type { DeviceDataType } from '@isotensor/core/backend';
+import type { PlannedStep } from '@isotensor/core/internal';
 import type { KernelSource } from '@isotensor/kernels';
-import { GpuBackend, type GpuBuffer, type Words } from '@isotensor/kernels/gpu';
+import {
+  type Blocks,
+  GpuBackend,
+  type GpuBuffer,
+  type LaunchList,
+  type Words,
+  type Work,
+} from '@isotensor/kernels/gpu';
 import { closeContext } from './context';
 import { Gpu } from './gl/gpu';
 import type { Texture } from './gl/textures';
 import { type GL, type Traits, traitsOf } from './gl/traits';
 import { download, downloadSync, fence, finishSync, upload } from './gl/transfers';
+import { Job } from './job';
 import { schedulesOf } from './schedules';
-import { Repacked } from './schedules/repack';
 import { MANY_READS } from './texels/long-loops';
 import { lower } from './texels/lower';
 import { texelsFor } from './texels/source';
@@ -21,11 +29,16 @@ export class WebGlBackend extends GpuBackend<Texture> {
   readonly deviceName: string;
   readonly isSoftware: boolean;
   readonly gpu: Gpu;
-  readonly repacked: Repacked;
   readonly schedules = schedulesOf(this);
   readonly takesResidual = ['matMul', 'conv2d', 'depthwiseConv2d'] as const;
   protected readonly name = 'webgl';
   protected readonly maxSize: number;
+  /** Nothing is kept for a texture, so a replay has no use for the very ones that it had before. */
+  protected readonly pool: Blocks<Texture> = {
+    take: (bytes) => this.acquire(bytes / 4),
+    takeAgain: () => false,
+    give: (texture) => this.release(texture),
+  };
   private readonly onContextLost = (): void => {
     this.lose(CONTEXT_LOST);
     this.gpu.dispose();
@@ -39,8 +52,10 @@ export class WebGlBackend extends GpuBackend<Texture> {
     super();
     this.gpu = new Gpu(gl, traits, (reason) => this.lose(reason));
     this.gpu.state.isShared = isShared;
-    this.repacked = new Repacked(this.gpu.textures);
-    this.gpu.textures.onPressure = () => this.repacked.clear();
+    this.gpu.textures.onPressure = () => {
+      this.dropRecordings();
+      this.gpu.repacked.clear();
+    };
     this.deviceName = traits.renderer;
     this.isSoftware = traits.isSoftware;
     this.maxSize = 4 * this.gpu.textures.maxTexels;
@@ -60,7 +75,6 @@ export class WebGlBackend extends GpuBackend<Texture> {
     args: readonly number[],
   ): DataId {
     if (size === 0) return this.allocate(0, dtype);
-    const inputs = buffers.map((buffer) => this.memoryOf(buffer));
     const { cutsLoops, fewElements } = this.gpu.traits;
     const circumstances = {
       isSmall: size < fewElements,
@@ -68,26 +82,20 @@ export class WebGlBackend extends GpuBackend<Texture> {
         cutsLoops && buffers.some((buffer) => (buffer as GpuBuffer<Texture>).size >= MANY_READS * size),
     };
     const [form, numbers] = lower(source, args, circumstances);
-    return this.filled(size, dtype, (target) =>
-      this.gpu.draw(form, target, texelsFor(size), inputs, numbers),
-    );
+    return this.drawn(size, dtype, (job) => {
+      const inputs = buffers.map((buffer) => job.bind(buffer));
+      job.draw(form, job.result, texelsFor(size), inputs, [...numbers]);
+    });
   }
 
-  /** A new buffer, whose texture `fill` draws. It is not left behind if that fails. */
-  filled(size: number, dtype: DeviceDataType, fill: (target: Texture) => void): DataId {
-    const output = this.allocate(size, dtype);
-    try {
-      if (output.memory) fill(output.memory);
-    } catch (error) {
-      this.disposeData(output);
-      throw error;
-    }
-    return output;
-  }
-
-  override disposeData(dataId: DataId): void {
-    this.repacked.drop(dataId);
-    super.disposeData(dataId);
+  /** A new buffer, which the job that `plan` lays out fills, now or in every replay. */
+  drawn(size: number, dtype: DeviceDataType, plan: (job: Job) => void): DataId {
+    return this.filled(size, dtype, (output) => {
+      const job = new Job(this.gpu, output);
+      plan(job);
+      if (this.script) this.script.add(job.run.bind(job), job.buffers);
+      else job.run(job.buffers.map((buffer) => this.memoryOf(buffer)));
+    });
   }
 
   async finish(): Promise<void> {
@@ -102,9 +110,9 @@ export class WebGlBackend extends GpuBackend<Texture> {
   }
 
   memory(): Record<string, number> {
-    const { textures, programs, numDraws } = this.gpu;
+    const { textures, repacked, programs, numDraws } = this.gpu;
     return {
-      numBytesInGPU: textures.usedBytes - this.repacked.bytes,
+      numBytesInGPU: textures.usedBytes - repacked.bytes - this.recordedBytes,
       numBytesInGPUAllocated: textures.allocatedBytes,
       numDispatches: numDraws,
       numShaders: programs.numCompiled,
@@ -118,6 +126,18 @@ export class WebGlBackend extends GpuBackend<Texture> {
     if (!this.gpu.state.isShared) closeContext(this.gl);
   }
 
+  /** A new buffer. It is not left behind if `fill` fails. */
+  protected filled(size: number, dtype: DeviceDataType, fill: (output: DataId) => void): DataId {
+    const output = this.allocate(size, dtype);
+    try {
+      if (size > 0) fill(output);
+    } catch (error) {
+      this.disposeData(output);
+      throw error;
+    }
+    return output;
+  }
+
   protected override checkAlive(): void {
     if (!super.isLost && this.gl.isContextLost()) this.lose(CONTEXT_LOST);
     super.checkAlive();
@@ -128,7 +148,18 @@ export class WebGlBackend extends GpuBackend<Texture> {
   }
 
   protected release(texture: Texture): void {
+    this.gpu.repacked.drop(texture);
     this.gpu.textures.give(texture);
+  }
+
+  protected listOf(steps: readonly PlannedStep<Work<Texture>>[]): LaunchList<Texture> {
+    const launch = (textures: readonly Texture[]): void => {
+      this.checkAlive();
+      // WebGL has no workgroups, so all its steps are jobs.
+      for (const { work, bindings } of steps as readonly PlannedStep<Job['run']>[])
+        work(bindings.map((binding) => textures[binding]));
+    };
+    return { isValid: true, launch, dispose: () => undefined };
   }
 
   protected upload(texture: Texture, words: Words): void {

@@ -142,10 +142,14 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
   }
 
   protected listOf(steps: readonly PlannedStep<Work<Block>>[]): LaunchList<Block> {
-    const { connection, shaders, batch } = this;
-    const count = (dispatches: number): void => void (this.dispatchCount += dispatches);
     // No schedule of WebGPU's calls a library.
-    return recordedList(steps as readonly PlannedStep<Launch>[], { connection, shaders, batch, count });
+    return recordedList(steps as readonly PlannedStep<Launch>[], {
+      connection: this.connection,
+      shaders: this.shaders,
+      batch: this.batch,
+      count: (dispatches) => void (this.dispatchCount += dispatches),
+      dispatch: ({ source, groups, args }, blocks) => this.dispatch(source, groups, blocks, args),
+    });
   }
 
   /** A command that is sent now comes before the open batch, which must therefore not use the block. */

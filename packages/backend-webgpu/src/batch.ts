@@ -66,7 +66,7 @@ export class Batch {
   ): void {
     const { words, ints, floats } = this;
     const length = argumentWords(types.length, this.connection.info.alignment);
-    if (this.dispatchCount === MAX_DISPATCHES || this.argCount + length > ints.length) this.flush();
+    this.makeRoom(1, length);
 
     let at = this.wordCount;
     words[at++] = shader;
@@ -82,6 +82,12 @@ export class Batch {
     this.argCount += length;
     this.dispatchCount++;
     if (!this.isDue) this.flushSoon();
+  }
+
+  /** Sees to it that these dispatches, with so many words of arguments, will go in one submit. */
+  makeRoom(dispatches: number, words: number): void {
+    if (this.dispatchCount + dispatches > MAX_DISPATCHES || this.argCount + words > this.ints.length)
+      this.flush();
   }
 
   flush(): void {

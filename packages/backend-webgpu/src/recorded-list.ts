@@ -9,19 +9,38 @@ export interface ListOwner {
   readonly shaders: Shaders;
   readonly batch: Batch;
   count(dispatches: number): void;
+  dispatch(launch: Launch, blocks: readonly Block[]): void;
 }
 
 let listCount = 0;
 
-/** Dispatches that the device keeps, with their arguments. A replay sends only the numbers of its buffers. */
+/** A submit costs more than laying out so many dispatches anew. The ring has room for the largest arguments of all. */
+const MAX_BATCHED = 16;
+
+/**
+ * Dispatches that the device keeps, with their arguments. A replay sends only the numbers of its buffers. A short
+ * list joins the open batch instead, and shares its submit.
+ */
 export function recordedList(
   steps: readonly PlannedStep<Launch>[],
-  { connection, shaders, batch, count }: ListOwner,
+  { connection, shaders, batch, count, dispatch }: ListOwner,
 ): LaunchList<Block> {
   const { maxGroups, alignment } = connection.info;
   const { purges } = shaders;
   const lengthOf = ({ source }: Launch): number => argumentWords(source.arguments.length, alignment);
   const total = steps.reduce((sum, { work }) => sum + Math.ceil(work.groups / maxGroups) * lengthOf(work), 0);
+  const length = steps.reduce((sum, { work }) => sum + Math.ceil(work.groups / maxGroups), 0);
+  if (length <= MAX_BATCHED) {
+    const launch = (blocks: readonly Block[]): void => {
+      batch.makeRoom(length, total);
+      for (const { work, bindings } of steps)
+        dispatch(
+          work,
+          bindings.map((binding) => blocks[binding]),
+        );
+    };
+    return { isValid: true, launch, dispose: () => undefined };
+  }
   const ints = new Int32Array(total);
   const floats = new Float32Array(ints.buffer);
   const dispatches: number[][] = [];
@@ -33,14 +52,13 @@ export function recordedList(
       layArguments(ints, floats, at, first, source.arguments, args);
     }
   }
-  const [id, { length }] = [++listCount, dispatches];
+  const id = ++listCount;
   connection.keep(id, Int32Array.from(dispatches.flat()), ints);
   return {
     get isValid() {
       return purges === shaders.purges;
     },
     launch(blocks) {
-      if (length === 0) return;
       batch.flush();
       connection.replay(id, new Int32Array(blocks.map((block) => block.id)));
       count(length);

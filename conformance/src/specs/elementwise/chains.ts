@@ -3,15 +3,19 @@ import * as tf from '@isotensor/core';
 import { exact, filled, spec, zip } from '../../authoring';
 import type { Spec } from '../../authoring';
 
-interface Link {
+export interface Link {
   op: string;
   operands: number[];
   attrs?: tf.NamedAttrs;
 }
 
-const link = (op: string, ...operands: number[]): Link => ({ op, operands });
-const chain = (xs: tf.Tensor[], links: Link[]): tf.Tensor =>
-  tf.engine().runKernel('FusedElementwise', { xs }, { links });
+export const link = (op: string, ...operands: number[]): Link => ({ op, operands });
+export const number = (value: number): Link => ({
+  ...link('Fill'),
+  attrs: { shape: [], value, dtype: 'float32' },
+});
+export const chain = (xs: tf.Tensor[], links: Link[], kernel = 'FusedElementwise'): tf.Tensor =>
+  tf.engine().runKernel(kernel, { xs }, { links });
 
 export const chainSpecs: Spec[] = [
   spec('mul', {
@@ -23,13 +27,7 @@ export const chainSpecs: Spec[] = [
     call: (a, b, mask, value) =>
       chain(
         [a, b, mask],
-        [
-          { ...link('Fill'), attrs: { shape: [], value, dtype: 'float32' } },
-          link('Abs', 0),
-          link('Multiply', 4, 1),
-          link('Select', 2, 5, 3),
-          link('Neg', 6),
-        ],
+        [number(value), link('Abs', 0), link('Multiply', 4, 1), link('Select', 2, 5, 3), link('Neg', 6)],
       ),
     reference: (a, b, mask, value) => zip([a, b, mask], (x, y, holds) => -(holds ? Math.abs(x) * y : value)),
     accuracy: exact,

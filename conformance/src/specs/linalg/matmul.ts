@@ -11,6 +11,7 @@ import {
   zip,
 } from '../../authoring';
 import type { Draw, Spec } from '../../authoring';
+import { type Link, link, number } from '../elementwise/chains';
 
 interface Operands {
   a: NdArray;
@@ -113,11 +114,19 @@ const ACTIVATIONS = {
   prelu: (x: number, alpha: number): number => (x < 0 ? alpha * x : x),
 };
 
+/** A chain in place of an activation, and what it computes. */
+const SQUEEZE = {
+  links: [number(0.5), number(-3), link('Multiply', 0, 1), link('Maximum', 3, 2), link('Neg', 4)],
+  apply: (x: number): number => -Math.max(x / 2, -3),
+};
+
 export interface Epilogue {
   bias?: NdArray;
   activation?: keyof typeof ACTIVATIONS;
   preluActivationWeights?: NdArray;
   leakyreluAlpha?: number;
+  /** Only ever `SQUEEZE`. */
+  links?: Link[];
 }
 
 /** The options of a fused op whose result has these channels and this shape. */
@@ -143,7 +152,7 @@ export function drawEpilogue(draw: Draw, channels: number, shape: readonly numbe
 export function activate(sums: NdArray, epilogue: Epilogue): NdArray {
   const { activation = 'linear', preluActivationWeights, leakyreluAlpha = 0.2 } = epilogue;
   const alpha = preluActivationWeights ?? filled([], 'float32', leakyreluAlpha);
-  const { values } = zip([sums, alpha], ACTIVATIONS[activation]);
+  const { values } = zip([sums, alpha], epilogue.links ? SQUEEZE.apply : ACTIVATIONS[activation]);
   return new NdArray(sums.shape, 'float32', values, undefined, sums.scale);
 }
 
@@ -153,6 +162,7 @@ export type WithResidual = Epilogue & { bias: NdArray; residual: NdArray };
 export function drawResidual(draw: Draw, shape: readonly number[]): WithResidual {
   const channels = shape.slice(-1);
   const [bias, residual] = [channels, shape].map((sizes) => draw.tensor(sizes, { range: [0, 2] }));
+  if (draw.bool(0.3)) return { bias, residual, links: SQUEEZE.links };
   const activation = draw.pick('linear', 'relu', 'relu6', 'sigmoid', 'prelu');
   const slopes = activation === 'prelu' ? draw.tensor(channels, { range: [-1, 1] }) : undefined;
   return { bias, residual, activation, preluActivationWeights: slopes };

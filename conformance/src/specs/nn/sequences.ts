@@ -15,7 +15,7 @@ import type { Draw, Shape, Spec } from '../../authoring';
 const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
 
 /** Keeps a sum of `length` products at the order of 1, so that no gate or softmax is saturated. */
-function drawUnit(draw: Draw, shape: Shape, length = 1): NdArray {
+export function drawUnit(draw: Draw, shape: Shape, length = 1): NdArray {
   const reach = Math.fround(1 / Math.sqrt(Math.max(length, 1)));
   return draw.tensor(shape, { range: [-reach, reach] });
 }
@@ -114,7 +114,12 @@ interface AttentionOptions {
   scale?: number;
 }
 
-function attend(query: NdArray, key: NdArray, value: NdArray, options: AttentionOptions = {}): NdArray {
+export function attend(
+  query: NdArray,
+  key: NdArray,
+  value: NdArray,
+  options: AttentionOptions = {},
+): NdArray {
   const [[queries, depth], [keys, width]] = [query.shape.slice(-2), value.shape.slice(-2)];
   const { mask, causal, scale = 1 / Math.sqrt(depth) } = options;
   const batch = broadcastShape(...[query, key, value].map((x) => x.shape.slice(0, -2)));

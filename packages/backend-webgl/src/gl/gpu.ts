@@ -3,19 +3,22 @@ import { BY_FETCH, BY_SAMPLING } from '../glsl/addressing';
 import { bitsOf } from '../glsl/comparisons';
 import { emitShader, HEADER_WORDS, type Shader } from '../glsl/emit';
 import type { Dialect } from '../glsl/operations';
+import type { Drawer } from '../texels/kernel';
 import type { TexelSource } from '../texels/source';
 import { type Program, Programs } from './programs';
 import { Queue } from './queue';
+import { Repacked } from './repacked';
 import { State } from './state';
 import { type Texture, Textures } from './textures';
 import type { GL, Traits } from './traits';
 
 /** A context, as a device that runs kernels on textures. */
-export class Gpu {
+export class Gpu implements Drawer<Texture> {
   readonly state: State;
   readonly queue: Queue;
   readonly programs: Programs;
   readonly textures: Textures;
+  readonly repacked: Repacked;
   numDraws = 0;
   private readonly dialect: Dialect;
   private isDisposed = false;
@@ -38,6 +41,7 @@ export class Gpu {
     this.queue = new Queue(this.state);
     this.programs = new Programs(this.state, (program) => this.queue.push(() => program.dispose()));
     this.textures = new Textures(this.state, this.queue, traits, onLoss);
+    this.repacked = new Repacked(this.textures);
   }
 
   get isGone(): boolean {
@@ -52,7 +56,6 @@ export class Gpu {
     return (this.layers ??= wanted.find((count) => this.textures.canDraw(count)) ?? 1);
   }
 
-  /** Runs a kernel for the first `fragments` texels of `target`. */
   draw(
     source: TexelSource,
     target: Texture,

@@ -10,7 +10,7 @@ import { coordinatesOf, pick, ramp, texelsFor } from '../texels/source';
 
 type Reading = { size: number; height: number; width: number; channels: number; order: number };
 
-const readFloats = texelKernel<DeviceDataType, { floats: Texture }, Reading>(
+const readFloats = texelKernel<DeviceDataType, 'floats', Reading>(
   'fromTexture',
   ({ mode: dtype, buffers: { floats }, args }, fragment) => [
     texelByElement(fragment, [args.size], dtype, ([index]) => {
@@ -21,11 +21,7 @@ const readFloats = texelKernel<DeviceDataType, { floats: Texture }, Reading>(
   ],
 );
 
-const writeFloats = texelKernel<
-  DeviceDataType,
-  { x: Texture },
-  { size: number; width: number; shift: number }
->(
+const writeFloats = texelKernel<DeviceDataType, 'x', { size: number; width: number; shift: number }>(
   'toTexture',
   ({ mode: dtype, buffers: { x }, args: { size, width, shift } }, fragment) => {
     // Fragments are numbered as if the width were a power of two.

@@ -21,8 +21,8 @@ export class InteropBackend extends WebGlBackend {
 
   fromPixels(source: object, shape: Shape): DataId | undefined {
     if (!canUpload(this.gpu, source, shape)) return undefined;
-    return this.filled(sizeFromShape(shape), 'int32', (target) =>
-      drawPicture(this.gpu, target, source, shape),
+    return this.filled(sizeFromShape(shape), 'int32', (output) =>
+      drawPicture(this.gpu, this.memoryOf(output), source, shape),
     );
   }
 
@@ -30,7 +30,9 @@ export class InteropBackend extends WebGlBackend {
     const [data, size] = [given as WebGLData, sizeFromShape(shape)];
     this.checkAlive();
     checkAppTexture(this.gpu, data);
-    return this.filled(size, dtype, (target) => readAppTexture(this.gpu, target, data, size, dtype));
+    return this.filled(size, dtype, (output) =>
+      readAppTexture(this.gpu, this.memoryOf(output), data, size, dtype),
+    );
   }
 
   toGPU(

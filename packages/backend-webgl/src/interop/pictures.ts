@@ -7,7 +7,7 @@ import { texelByElement } from '../texels/by-element';
 import { texelKernel } from '../texels/kernel';
 import { laneOf, pick, texelsFor } from '../texels/source';
 
-const readBytes = texelKernel<null, { picture: Texture }, { shape: Shape }>(
+const readBytes = texelKernel<null, 'picture', { shape: Shape }>(
   'fromPixels',
   ({ buffers: { picture }, args }, fragment) => [
     texelByElement(fragment, args.shape, 'int32', ([y, x, channel]) => {

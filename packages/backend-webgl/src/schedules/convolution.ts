@@ -1,8 +1,6 @@
 // A convolution as a product whose left operand is never made: a row of it is read from the image, tap by tap.
-import type { Tensor, TensorSpec } from '@isotensor/core';
 import {
   type Bool,
-  type Convolution,
   type Float,
   inRange,
   type Int,
@@ -13,23 +11,22 @@ import {
   viewOf,
   type Window,
 } from '@isotensor/kernels';
-import type { Texture } from '../gl/textures';
-import { texelKernel } from '../texels/kernel';
 import { coordinatesOf, following, LANES, texelsFor } from '../texels/source';
 import { matMul } from './matmul';
 import { inWholeTexels } from './repack';
-import { addProducts, heightFor, solveInTiles, stepsPerPart, tileGrid, zeroTile } from './tiles';
-import { withScratch, type Workshop } from './workshop';
+import type { Schedule } from './schedule';
+import { tileKernel } from './tile-kernel';
+import { addProducts, heightFor, stepsPerPart, tileGrid, zeroTile } from './tiles';
 
 /** Padding is read like any texel, and then cleared. That is cheaper than a branch. */
 export const maskOf = (isInside: Bool): Uint => select(isInside, uint(-1), 0);
 export const masked = (texel: Float, mask: Uint): Float => texel.bitsAs('uint32').and(mask).bitsAs('float32');
 
-type Sizes = Window & { tiles: number; quads: number; depth: number; perPart: number };
+type Sizes = Window & { tiles: number; depth: number; perPart: number };
 
-const sumTiles = texelKernel<number, { x: Texture; filter: Texture }, Sizes>(
+const sumTiles = tileKernel<{ height: number }, 'x' | 'filter', Sizes>(
   'conv2dTiles',
-  ({ mode: height, buffers: { x, filter }, args }, fragment) => {
+  ({ mode: { height }, buffers: { x, filter }, args }, fragment) => {
     const { inHeight, inWidth, depth, quads } = args;
     const [part, tile, quad] = coordinatesOf(fragment, [args.tiles, quads]);
     const sums = zeroTile('float32', height);
@@ -75,32 +72,26 @@ function isPointwise(window: Window): boolean {
   return keepsSize && filterHeight * filterWidth * strideY * strideX === 1 && padTop === 0 && padLeft === 0;
 }
 
-export function conv2d(
-  shop: Workshop,
-  { x, filter, window, epilogue }: Convolution,
-  output: TensorSpec,
-): Tensor | undefined {
+export const conv2d: Schedule<'conv2d'> = ({ x, filter, window, epilogue }, output, gpu) => {
   if (x.size === 0 || filter.size === 0) return undefined;
   const { inChannels, outChannels } = window;
   const taps = window.filterHeight * window.filterWidth;
   const pixels = viewOf(x, [1, x.size / inChannels, inChannels]);
   const weights = viewOf(filter, [taps, inChannels, outChannels]);
-  if (isPointwise(window)) return matMul(shop, { a: pixels, b: weights, epilogue }, output);
+  if (isPointwise(window)) return matMul({ a: pixels, b: weights, epilogue }, output, gpu);
 
   const rows = window.batch * window.outHeight * window.outWidth;
-  const shape = { groups: 1, rows, columns: outChannels, height: heightFor(shop, rows) };
+  const shape = { groups: 1, rows, columns: outChannels, height: heightFor(gpu, rows) };
   const [grid, depth] = [tileGrid(shape), texelsFor(inChannels)];
-  const perPart = stepsPerPart(shop, grid, taps, depth + 1);
-  return withScratch(shop, (keep) => {
-    // Both are dense, whether they were copied or not.
-    const buffers = {
-      x: inWholeTexels(shop, keep, pixels, 'left').texture,
-      filter: inWholeTexels(shop, keep, weights, 'right').texture,
-    };
-    const args = { ...window, tiles: grid[1], quads: grid[2], depth, perPart };
-    const tiling = { ...shape, parts: Math.ceil(taps / perPart) };
-    return solveInTiles(shop, keep, tiling, epilogue, output, (target, fragments) =>
-      sumTiles(shop.gpu, target, fragments, { mode: shape.height, buffers, args }),
-    );
-  });
-}
+  const perPart = stepsPerPart(gpu, grid, taps, depth + 1);
+  return (job) =>
+    sumTiles(job, { ...shape, type: 'float32', parts: Math.ceil(taps / perPart) }, epilogue, {
+      mode: { height: shape.height },
+      // Both are dense, whether they were copied or not.
+      buffers: {
+        x: inWholeTexels(job, pixels, 'left').surface,
+        filter: inWholeTexels(job, weights, 'right').surface,
+      },
+      args: { ...window, tiles: grid[1], depth, perPart },
+    });
+};

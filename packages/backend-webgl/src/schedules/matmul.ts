@@ -1,20 +1,10 @@
-import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
-import { loop, merged, type Problems, restrided, type View } from '@isotensor/kernels';
-import type { Texture } from '../gl/textures';
-import { texelKernel } from '../texels/kernel';
+import { loop, merged, restrided, type View } from '@isotensor/kernels';
 import { coordinatesOf, texelsFor } from '../texels/source';
 import { dot, inWholeTexels } from './repack';
-import {
-  addProducts,
-  heightFor,
-  solveInTiles,
-  stepsPerPart,
-  type SumType,
-  tileGrid,
-  zeroTile,
-} from './tiles';
-import { withScratch, type Workshop } from './workshop';
+import type { Schedule } from './schedule';
+import { tileKernel } from './tile-kernel';
+import { addProducts, heightFor, stepsPerPart, type SumType, tileGrid, zeroTile } from './tiles';
 
 interface Sizes {
   /** [...batch, tiles, quads] */
@@ -28,7 +18,7 @@ interface Sizes {
   bStrides: readonly number[];
 }
 
-const sumTiles = texelKernel<{ type: SumType; height: number }, { a: Texture; b: Texture }, Sizes>(
+const sumTiles = tileKernel<{ type: SumType; height: number }, 'a' | 'b', Sizes>(
   'matMulTiles',
   ({ mode: { type, height }, buffers: { a, b }, args }, fragment) => {
     const [part, ...at] = coordinatesOf(fragment, args.grid);
@@ -73,26 +63,24 @@ function withMergedBatch(views: readonly View[]): View[] {
   );
 }
 
-export function matMul(shop: Workshop, problem: Problems['matMul'], output: TensorSpec): Tensor | undefined {
+export const matMul: Schedule<'matMul'> = (problem, output, gpu) => {
   const [left, right] = withMergedBatch([problem.a, problem.b]);
   const [batch, [rows, depth]] = [left.shape.slice(0, -2), left.shape.slice(-2)];
   if (depth === 0) return undefined;
-  const height = heightFor(shop, rows);
+  const height = heightFor(gpu, rows);
   const shape = { groups: sizeFromShape(batch), rows, columns: right.shape[batch.length + 1], height };
   const [grid, steps] = [tileGrid(shape), texelsFor(depth)];
-  const perPart = stepsPerPart(shop, grid, steps);
-  const tiling = { ...shape, parts: Math.ceil(steps / perPart) };
-  return withScratch(shop, (keep) => {
-    const [a, b] = [inWholeTexels(shop, keep, left, 'left'), inWholeTexels(shop, keep, right, 'right')];
-    return solveInTiles(shop, keep, tiling, problem.epilogue, output, (target, fragments) =>
-      sumTiles(shop.gpu, target, fragments, {
-        mode: { type: output.dtype as SumType, height },
-        buffers: { a: a.texture, b: b.texture },
-        args: {
-          ...{ grid: [...batch, ...grid.slice(1)], rows, steps, perPart },
-          ...{ aOffset: a.offset, aStrides: a.strides, bOffset: b.offset, bStrides: b.strides },
-        },
-      }),
-    );
-  });
-}
+  const perPart = stepsPerPart(gpu, grid, steps);
+  const type = output.dtype as SumType;
+  return (job) => {
+    const [a, b] = [inWholeTexels(job, left, 'left'), inWholeTexels(job, right, 'right')];
+    sumTiles(job, { ...shape, type, parts: Math.ceil(steps / perPart) }, problem.epilogue, {
+      mode: { type, height },
+      buffers: { a: a.surface, b: b.surface },
+      args: {
+        ...{ grid: [...batch, ...grid.slice(1)], rows, steps, perPart },
+        ...{ aOffset: a.offset, aStrides: a.strides, bOffset: b.offset, bStrides: b.strides },
+      },
+    });
+  };
+};

@@ -1,15 +1,11 @@
 // Reductions along the last axis, a texel at a time. Along any other, the portable passes do that already.
-import type { Tensor, TensorSpec } from '@isotensor/core';
 import { bufferOf } from '@isotensor/core/backend';
-import { constant, fold, inRange, type Problems, select, type Value } from '@isotensor/kernels';
-import type { Texture } from '../gl/textures';
+import { constant, fold, inRange, type ReductionKind as Kind, select, type Value } from '@isotensor/kernels';
 import { texelByElement } from '../texels/by-element';
 import { texelKernel } from '../texels/kernel';
 import { laneOf, LANES, pack, ramp, texelsFor } from '../texels/source';
+import type { Schedule } from './schedule';
 import type { SumType } from './tiles';
-import { drawn, withScratch, type Workshop } from './workshop';
-
-type Kind = Problems['reduce']['kind'];
 
 /** How many elements one pass combines: sixteen in each lane, so that errors grow as in the portable passes. */
 const FAN_IN = 64;
@@ -27,7 +23,7 @@ const KINDS: Record<Kind, { op: 'add' | 'mul' | 'max' | 'min' } & Record<SumType
 
 type Sizes = { lines: number; parts: number; length: number; divisor: number };
 
-const reducePass = texelKernel<{ kind: Kind; type: SumType }, { x: Texture }, Sizes>(
+const reducePass = texelKernel<{ kind: Kind; type: SumType }, 'x', Sizes>(
   'reduceRows',
   ({ mode: { kind, type }, buffers: { x }, args }, fragment) => [
     texelByElement(fragment, [args.lines, args.parts], type, ([line, part]) => {
@@ -48,22 +44,20 @@ const reducePass = texelKernel<{ kind: Kind; type: SumType }, { x: Texture }, Si
   ],
 );
 
-export function reduce(shop: Workshop, problem: Problems['reduce'], output: TensorSpec): Tensor | undefined {
+export const reduce: Schedule<'reduce'> = (problem, output) => {
   const { outer: lines, inner, kind } = problem;
   if (inner !== 1 || problem.length < MIN_LENGTH) return undefined;
   // A bool is the int32 0 or 1.
   const mode = { kind, type: output.dtype === 'float32' ? 'float32' : 'int32' } as const;
-  let [x, length] = [shop.memoryOf(bufferOf(problem.x)), problem.length];
-  const pass = (target: Texture, parts: number): Texture => {
-    const args = { lines, parts, length, divisor: parts > 1 ? 1 : problem.length };
-    reducePass(shop.gpu, target, texelsFor(lines * parts), { mode, buffers: { x }, args });
-    return target;
-  };
-  return withScratch(shop, (keep) => {
-    while (length > FAN_IN) {
+  return (job) => {
+    let [x, length] = [job.bind(bufferOf(problem.x)), problem.length];
+    do {
       const parts = Math.ceil(length / FAN_IN);
-      [x, length] = [pass(keep(shop.gpu.textures.take(texelsFor(lines * parts))), parts), parts];
-    }
-    return drawn(shop, output, (target) => pass(target, 1));
-  });
-}
+      const texels = texelsFor(lines * parts);
+      const target = parts > 1 ? { texels, layers: 1 } : job.result;
+      const args = { lines, parts, length, divisor: parts > 1 ? 1 : problem.length };
+      reducePass(job, target, texels, { mode, buffers: { x }, args });
+      [x, length] = [target, parts];
+    } while (length > 1);
+  };
+};

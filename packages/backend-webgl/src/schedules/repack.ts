@@ -1,15 +1,13 @@
 // Products read whole texels. An operand whose rows are not whole texels is first copied into ones that are.
-import type { DataId } from '@isotensor/core';
 import { sizeFromShape, stridesOf } from '@isotensor/core/backend';
 import { type Int, select, type View } from '@isotensor/kernels';
-import type { Texture, Textures } from '../gl/textures';
+import type { Job, Surface } from '../job';
 import { texelKernel } from '../texels/kernel';
 import { coordinatesOf, ramp, texelsFor } from '../texels/source';
-import type { Keep, Workshop } from './workshop';
 
 /** A stack of matrices. The offset and the strides count texels, and a row's texels follow each other. */
 export interface Matrices {
-  readonly texture: Texture;
+  readonly surface: Surface;
   readonly offset: number;
   /** Those of the stack's axes, and last that of a row. */
   readonly strides: readonly number[];
@@ -26,76 +24,34 @@ interface Padding {
   columns: number;
 }
 
-const padWithZeros = texelKernel<null, { x: Texture }, Padding>(
-  'repack',
-  ({ buffers: { x }, args }, fragment) => {
-    const at = coordinatesOf(fragment, args.innerSizes);
-    const [row, quad] = at.slice(-2);
-    const columns = ramp(quad.shl(2));
-    const elements = x.gather(dot(at.with(-1, columns), args.strides, args.offset));
-    return [select(columns.lt(args.columns).and(row.lt(args.rows)), elements, 0)];
-  },
-);
-
-/** The copies of weights, each kept until its buffer is freed or memory runs out. */
-export class Repacked {
-  private readonly copies = new Map<DataId, { key: string; texture: Texture }>();
-
-  constructor(private readonly textures: Textures) {}
-
-  get bytes(): number {
-    return [...this.copies.values()].reduce((sum, { texture }) => sum + texture.bytes, 0);
-  }
-
-  /** The copy of this layout, held for the caller too. */
-  find(dataId: DataId, key: string): Texture | undefined {
-    const known = this.copies.get(dataId);
-    if (known?.key !== key) return undefined;
-    known.texture.holders++;
-    return known.texture;
-  }
-
-  add(dataId: DataId, key: string, texture: Texture): void {
-    this.drop(dataId);
-    texture.holders++;
-    this.copies.set(dataId, { key, texture });
-  }
-
-  drop(dataId: DataId): void {
-    const known = this.copies.get(dataId);
-    if (known && this.copies.delete(dataId)) this.textures.give(known.texture);
-  }
-
-  clear(): void {
-    for (const dataId of this.copies.keys()) this.drop(dataId);
-  }
-}
+const padWithZeros = texelKernel<null, 'x', Padding>('repack', ({ buffers: { x }, args }, fragment) => {
+  const at = coordinatesOf(fragment, args.innerSizes);
+  const [row, quad] = at.slice(-2);
+  const columns = ramp(quad.shl(2));
+  const elements = x.gather(dot(at.with(-1, columns), args.strides, args.offset));
+  return [select(columns.lt(args.columns).and(row.lt(args.rows)), elements, 0)];
+});
 
 /** The left operand of a product is read a row at a time. The right one, mostly weights, four rows at a time. */
-export function inWholeTexels(shop: Workshop, keep: Keep, view: View, side: 'left' | 'right'): Matrices {
-  const { gpu } = shop;
+export function inWholeTexels(job: Job, view: View, side: 'left' | 'right'): Matrices {
   const { dataId, shape, offset } = view;
-  const x = shop.memoryOf(dataId);
+  const x = job.bind(dataId);
   const [rows, columns] = shape.slice(-2);
   const strides = view.strides.map((stride, axis) => (shape[axis] === 1 ? 0 : stride));
   const paddedRows = side === 'right' ? 4 * texelsFor(rows) : rows;
   const outer = strides.slice(0, -1);
   if (strides.at(-1) === 1 && rows === paddedRows && [offset, columns, ...outer].every((n) => n % 4 === 0))
-    return { texture: x, offset: offset / 4, strides: outer.map((stride) => stride / 4) };
+    return { surface: x, offset: offset / 4, strides: outer.map((stride) => stride / 4) };
 
   // A matrix that the stack repeats is copied once.
   const stack = shape.slice(0, -2).map((size, axis) => (strides[axis] === 0 ? 1 : size));
   const grid = [...stack, paddedRows, texelsFor(columns)];
   const args = { innerSizes: grid.slice(1), offset, strides, rows, columns };
-  const key = JSON.stringify([grid, args]);
-  const known = shop.repacked.find(dataId, key);
-  const texture = keep(known ?? gpu.textures.take(sizeFromShape(grid)));
-  if (!known) {
-    padWithZeros(gpu, texture, sizeFromShape(grid), { mode: null, buffers: { x }, args });
-    if (side === 'right') shop.repacked.add(dataId, key, texture);
-  }
+  const texels = sizeFromShape(grid);
+  const surface = { texels, layers: 1, layout: side === 'right' ? JSON.stringify([grid, args]) : undefined };
+  padWithZeros(job, surface, texels, { mode: null, buffers: { x }, args });
   return {
-    texture,
+    surface,
     offset: 0,
     strides: stridesOf(grid)
       .slice(0, -1)

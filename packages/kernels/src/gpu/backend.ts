@@ -1,23 +1,28 @@
 import { type DataId, KernelBackend, type TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, fail, type Shape } from '@isotensor/core/backend';
-import type { Script } from '@isotensor/core/internal';
+import type { PlannedStep, Recorder, Script } from '@isotensor/core/internal';
 import type { Device } from '../device';
 import type { KernelSource } from '../language';
 import { GpuBuffer, type Words } from './memory/buffer';
+import type { Sized } from './memory/pool';
+import { type Blocks, GpuRecording, type LaunchList, type Stage, type Work } from './recording';
 
 /** The host keeps a copy of up to this many values, so that reading a shape or an axis never waits. */
 const SMALL = 1024;
 
-/** What GPU backends have in common: where the values of a buffer are, and what happens when the device is lost. */
-export abstract class GpuBackend<M> extends KernelBackend implements Device {
+/** What GPU backends have in common: where the values of a buffer are, replays, and the loss of the device. */
+export abstract class GpuBackend<M extends Sized> extends KernelBackend implements Device {
   /** As it is registered. */
   protected abstract readonly name: string;
   /** The most elements in one tensor. */
   protected abstract readonly maxSize: number;
 
+  protected abstract readonly pool: Blocks<M>;
+
   /** Set while a run is rehearsed. */
   protected script: Script | undefined;
 
+  private readonly recordings = new Set<GpuRecording<M>>();
   private count = 0;
   private loss: string | undefined;
 
@@ -30,6 +35,9 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
   protected abstract downloadSync(memory: M, words: Words): void;
   /** Fills `words` without blocking. The memory may be released, and used again, as soon as this has returned. */
   protected abstract download(memory: M, words: Words): Promise<void>;
+
+  /** Prepares the steps of a recording, so that they cost little to launch again and again. */
+  protected abstract listOf(steps: readonly PlannedStep<Work<M>>[]): LaunchList<M>;
 
   abstract run(
     source: KernelSource,
@@ -108,6 +116,34 @@ export abstract class GpuBackend<M> extends KernelBackend implements Device {
       if (buffer.size > SMALL) buffer.host = undefined;
     }
     return buffer.memory;
+  }
+
+  rehearse(script: Script): Recorder {
+    const stage: Stage<M> = {
+      pool: this.pool,
+      recordings: this.recordings,
+      peek: this.peek.bind(this),
+      memoryOf: this.memoryOf.bind(this),
+      uploaded: this.uploaded.bind(this),
+      bufferOver: this.bufferOver.bind(this),
+      listOf: this.listOf.bind(this),
+    };
+    this.script = script;
+    return {
+      standIn: (size, dtype) => this.allocate(size, dtype),
+      stop: () => (this.script = undefined),
+      prepare: (plan) => new GpuRecording<M>(plan, stage),
+    };
+  }
+
+  /** What recordings hold of the pool's memory. No tensor does, so it counts as cached. */
+  protected get recordedBytes(): number {
+    return [...this.recordings].flatMap(({ owned }) => owned).reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  /** For when memory runs out. Their functions run plainly for a while. */
+  protected dropRecordings(): void {
+    for (const recording of this.recordings) recording.dispose();
   }
 
   protected bufferOver(memory: M | undefined, size: number, dtype: DeviceDataType): GpuBuffer<M> {

@@ -1,13 +1,12 @@
 import type { DataId } from '@isotensor/core';
 import { type DeviceDataType, fail } from '@isotensor/core/backend';
-import type { Recorder, Script, PlannedStep } from '@isotensor/core/internal';
 import type { KernelSource } from '../../language';
 import type { Schedules } from '../../schedules';
 import { GpuBackend } from '../backend';
-import type { Pool, Sized } from '../memory/pool';
+import type { Sized } from '../memory/pool';
+import type { Work } from '../recording';
 import { workgroupSchedules } from '../schedules';
 import { Lowering } from './lower';
-import { GpuRecording, type LaunchList, type Stage, type Work } from './recording';
 import type { Traits, WorkgroupSource } from './source';
 
 const lowerings = new WeakMap<KernelSource, Lowering>();
@@ -17,8 +16,6 @@ export abstract class WorkgroupBackend<M extends Sized> extends GpuBackend<M> {
   abstract readonly traits: Traits;
   readonly schedules: Partial<Schedules> = workgroupSchedules;
   readonly takesResidual = ['matMul', 'conv2d', 'depthwiseConv2d'] as const;
-  protected abstract readonly pool: Pool<M>;
-  private readonly recordings = new Set<GpuRecording<M>>();
 
   /**
    * Launches `groups` groups, at least one, after all that came before. `source` is the same object whenever it
@@ -30,37 +27,6 @@ export abstract class WorkgroupBackend<M extends Sized> extends GpuBackend<M> {
     memories: readonly M[],
     args: readonly number[],
   ): void;
-
-  /** Prepares the steps of a recording, so that they cost little to launch again and again. */
-  protected abstract listOf(steps: readonly PlannedStep<Work<M>>[]): LaunchList<M>;
-
-  rehearse(script: Script): Recorder {
-    const stage: Stage<M> = {
-      pool: this.pool,
-      recordings: this.recordings,
-      peek: this.peek.bind(this),
-      memoryOf: this.memoryOf.bind(this),
-      uploaded: this.uploaded.bind(this),
-      bufferOver: this.bufferOver.bind(this),
-      listOf: this.listOf.bind(this),
-    };
-    this.script = script;
-    return {
-      standIn: (size, dtype) => this.allocate(size, dtype),
-      stop: () => (this.script = undefined),
-      prepare: (plan) => new GpuRecording<M>(plan, stage),
-    };
-  }
-
-  /** What recordings hold of the pool's memory. No tensor does, so it counts as cached. */
-  protected get recordedBytes(): number {
-    return [...this.recordings].flatMap(({ owned }) => owned).reduce((sum, { bytes }) => sum + bytes, 0);
-  }
-
-  /** For when memory runs out. Their functions run plainly for a while. */
-  protected dropRecordings(): void {
-    for (const recording of this.recordings) recording.dispose();
-  }
 
   /** Calls a library that launches on these buffers, now or in every replay. False if it declines. */
   callLibrary(buffers: readonly DataId[], call: (memories: readonly M[]) => boolean): boolean {

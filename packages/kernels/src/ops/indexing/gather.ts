@@ -28,13 +28,7 @@ export function gatherSlices(
 }
 
 /** The given rows of `x`, which has `length` rows of `width` elements. */
-export function gatherRows(
-  x: Tensor,
-  rows: Tensor,
-  length: number,
-  width: number,
-  output: TensorSpec,
-): Tensor {
+function gatherRows(x: Tensor, rows: Tensor, length: number, width: number, output: TensorSpec): Tensor {
   return gatherSlices(x, rows, { batch: 1, outer: 1, length, count: rows.size, inner: width }, output);
 }
 

@@ -1,8 +1,8 @@
 import type { DataId, TypedArray } from '@isotensor/core';
 import type { DeviceDataType } from '@isotensor/core/backend';
 import { Check, type Plan, type Recording, type PlannedStep, Written } from '@isotensor/core/internal';
-import type { Pool, Sized } from '../memory/pool';
-import type { WorkgroupSource } from './source';
+import type { Pool, Sized } from './memory/pool';
+import type { WorkgroupSource } from './workgroup/source';
 
 /** Enough for results that take turns as inputs, or that the caller holds on to for a run or two. */
 const BLOCKS_PER_PLACE = 4;
@@ -13,7 +13,7 @@ export interface Launch {
   readonly args: readonly number[];
 }
 
-/** A launch, or the call of a library that launches. */
+/** A launch of workgroups, or a function that launches or draws. */
 export type Work<M> = Launch | ((memories: readonly M[]) => void);
 
 /** Steps in the form that a device takes all at once. */
@@ -24,9 +24,11 @@ export interface LaunchList<M> {
   dispose(): void;
 }
 
+export type Blocks<M extends Sized> = Pick<Pool<M>, 'take' | 'takeAgain' | 'give'>;
+
 /** What a recording needs of its backend. */
 export interface Stage<M extends Sized> {
-  readonly pool: Pool<M>;
+  readonly pool: Blocks<M>;
   /** The recordings that are not yet disposed. */
   readonly recordings: Set<GpuRecording<M>>;
   peek(dataId: DataId): TypedArray | undefined;
