@@ -41,23 +41,6 @@ test('10,000 runs of a small model leave the tensor counts and the heap as they 
   expect(after).toEqual(before);
 });
 
-test('buffers above 2 GiB work, a full heap is refused clearly, and work goes on', () => {
-  const { sums, message, afterwards } = output(`
-    const ballast = tf.fill([2 ** 29 + 2 ** 20], 0);
-    const x = tf.ones([1, 1024, 1024, 2]);
-    const results = [
-      tf.conv2d(x, tf.ones([1, 3, 2, 1]), 1, 'valid'), tf.maxPool(x, 2, 2, 'same'), tf.transpose(x, [0, 2, 1, 3]),
-      tf.topk(x.flatten(), 5).values, tf.scatterND([[1]], [3], [2 ** 21]), tf.softmax(x),
-    ];
-    const sums = results.map((result) => tf.sum(result).arraySync());
-    let message;
-    try { tf.zeros([2 ** 29]); } catch (error) { message = error.message; }
-    console.log(JSON.stringify({ sums, message, afterwards: tf.add([1], 2).arraySync() }));`);
-  expect(sums).toEqual([1024 * 1022 * 6, 2 ** 19, 2 ** 21, 5, 3, 2 ** 20]);
-  expect(message).toMatch(/^zeros: out of memory/);
-  expect(afterwards).toEqual([3]);
-});
-
 test('relaxed SIMD, where the engine has it, fuses a multiply and an add', () => {
   // The second product is 1 + 2^-11 + 2^-24, whose last bit survives only in a fused operation.
   const script = 'console.log(tf.matMul([[-1, 1 + 2 ** -12]], [[1], [1 + 2 ** -12]]).dataSync()[0])';

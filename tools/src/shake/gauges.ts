@@ -1,6 +1,6 @@
 // What a process holds, and whether that stays as it is.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import * as tf from '@isotensor/core';
 
@@ -43,7 +43,12 @@ export function countRecordings(): () => number {
 }
 
 const hasProc = existsSync('/proc/self/maps');
-const entriesOf = (folder: string): number => (hasProc ? readdirSync(folder).length : 0);
+
+/** SwiftShader never closes the file that it compiles into, and opens another each time that it is loaded. */
+function openFiles(): number {
+  const links = (hasProc ? readdirSync('/proc/self/fd') : []).map((number) => `/proc/self/fd/${number}`);
+  return links.filter((link) => existsSync(link) && !readlinkSync(link).includes('swiftshader_jit')).length;
+}
 
 /** What can be run and not written, and comes from no file: our machine code, and a software GPU's. */
 export function codeBytes(): number {
@@ -83,7 +88,7 @@ const GAUGES = {
 
 export type Reading = Record<keyof typeof GAUGES, number>;
 
-export async function readGauges(counts: () => Pick<Reading, 'traces' | 'recordings'>): Promise<Reading> {
+export async function readGauges(counts = () => ({ traces: 0, recordings: 0 })): Promise<Reading> {
   await collect();
   const { numBytesCached, heapBytes = 0, numBytesInGPUAllocated = 0, numShaders = 0 } = tf.memory();
   const { heapUsed, rss } = process.memoryUsage();
@@ -96,8 +101,8 @@ export async function readGauges(counts: () => Pick<Reading, 'traces' | 'recordi
     ...counts(),
     'JavaScript MiB': heapUsed / MIB,
     'resident MiB': rss / MIB,
-    threads: entriesOf('/proc/self/task'),
-    files: entriesOf('/proc/self/fd'),
+    threads: hasProc ? readdirSync('/proc/self/task').length : 0,
+    files: openFiles(),
   };
 }
 

@@ -59,6 +59,7 @@ await runCommand(async (args) => {
     steps: values.steps === undefined ? undefined : positive(values.steps, 'steps'),
   };
   if (values.inside) {
+    process.on('disconnect', () => process.exit(1)).channel?.unref();
     if (!(await runParts(parts, { ...setting, backend: values.inside }))) process.exit(1);
     return;
   }

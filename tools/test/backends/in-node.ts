@@ -1,24 +1,14 @@
 // The tests that every GPU backend gets in Node.
 import path from 'node:path';
-import { buildSync } from 'esbuild';
 import { REFERENCE_CASES } from '../../../packages/models/test/reference-cases';
-import { root } from '../built';
+import { bundleProgram } from '../built';
 import { canRun } from '../software-gpus';
 import { expectConforming, runConformanceInNode, runsOr } from './conformance';
 import { testOutsideSuites } from './outside-suites';
 import { runOn, testWithShared, TIME_LIMIT } from './process';
 
 function expectRunsToPass(backend, names) {
-  const outfile = path.join(root, `tools/dist/model-runs-${backend}.mjs`);
-  buildSync({
-    entryPoints: [path.join(__dirname, 'model-runs.ts')],
-    outfile,
-    bundle: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-    tsconfig: path.join(root, 'tsconfig.base.json'),
-  });
+  const outfile = bundleProgram(path.join(__dirname, 'model-runs.ts'), `model-runs-${backend}`);
   expect(runOn(backend, [outfile, ...names])).toBe(names.map((name) => `${name}: passed\n`).join(''));
 }
 

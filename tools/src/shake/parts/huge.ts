@@ -166,8 +166,8 @@ const MAPPERS: Trial[] = [
   ],
 ];
 
-/** What takes least time, since it touches little of the table. */
-const QUICK = /conv2d|pool|gather|slice/i;
+/** What the short form leaves out. */
+const SLOW = /across|maximum|argMax|topk/;
 
 export const huge: Part = async ({ seed, isShort }) => {
   const [dice, tiers] = [new Dice(seed, 'huge'), tiersHere()];
@@ -192,7 +192,7 @@ export const huge: Part = async ({ seed, isShort }) => {
   const whole = tf.tidy(() => table());
   await onEachTier(async () => {
     await run(
-      READERS.filter(([name]) => !isShort || QUICK.test(name)),
+      READERS.filter(([name]) => !isShort || !SLOW.test(name)),
       whole,
     );
     // All else now lies above the table.

@@ -38,6 +38,7 @@ export const refusal: Part = async ({ backend, seed, isShort }) => {
   const pieces: tf.Tensor[] = [];
   hoard(pieces, 4 * CHECKED_BYTES, backend === 'webgl' ? CHECKED_BYTES : LEAST_BYTES);
   const held = pieces.reduce((bytes, { size }) => bytes + 4 * size, 0);
+  assert.throws(() => tf.tidy(() => pieces[0].neg().add(pieces[1].abs())), REFUSAL);
   let refused = 0;
   // The small pieces go first, so that memory runs out at ever later points of a job, and at the highest addresses.
   for (let round = 0; round < rounds; round++) {

@@ -7,11 +7,12 @@ import * as tf from '@isotensor/core';
 import { encodeNpy, loadModel, type Model } from '@isotensor/models';
 import { serve, type Server, smallModel } from '../../model-server/example';
 import { Dice } from '../dice';
-import { codeBytes } from '../gauges';
+import { checkFlat, codeBytes, readGauges, type Reading } from '../gauges';
 import { during, type Part } from '../setting';
 import { Operand, verify } from '../work/case';
 
 const MAX_BYTES = 2 ** 22;
+const MAX_QUEUE = 48;
 /** The most that fits in a request, which keeps a worker busy for a while. */
 const LARGEST_BATCH = 340;
 
@@ -79,6 +80,14 @@ class Client {
     await once(socket.end('POST / HTTP/1.1\r\nHost: shake\r\nContent-Length: 99\r\n\r\nhalf'), 'close');
   }
 
+  /** More requests than may wait. Those that get their turn are empty. */
+  async flood(): Promise<void> {
+    const answers = await Promise.all(
+      Array.from({ length: 2 * MAX_QUEUE }, () => this.post(new Uint8Array(0))),
+    );
+    for (const { status } of answers) assert([400, 503].includes(status), `a flood got the status ${status}`);
+  }
+
   /** Every worker is ended once one of them has the request. Whether it was too late is for the status to tell. */
   async loseWorker(): Promise<number> {
     const { pool } = this.server;
@@ -102,7 +111,7 @@ class Client {
 export const server: Part = async ({ seed, isShort }) => {
   const dice = new Dice(seed, 'server');
   const model = await loadModel(smallModel());
-  const running = await serve({ model: smallModel(), threads: 2, maxBytes: MAX_BYTES });
+  const running = await serve({ model: smallModel(), threads: 2, maxBytes: MAX_BYTES, maxQueue: MAX_QUEUE });
   const client = (): Client => new Client(running, model, dice.fork());
   const [waves, requests] = isShort ? [1, 6] : [10, 40];
   const wave = (): Promise<unknown> =>
@@ -110,7 +119,9 @@ export const server: Part = async ({ seed, isShort }) => {
       ...Array.from({ length: requests }, () => client().predict()),
       ...(['malformed', 'oversized', 'hangUp'] as const).map((kind) => during(kind, () => client()[kind]())),
     ]);
-  let [lost, code] = [0, 0];
+  const readings: Reading[] = [];
+  let lost = 0;
+  let code: number;
   try {
     await wave();
     code = codeBytes();
@@ -118,12 +129,14 @@ export const server: Part = async ({ seed, isShort }) => {
       const status = await client().loseWorker();
       assert([200, 500].includes(status), `a request whose worker was ended got the status ${status}`);
       lost += Number(status === 500);
+      await client().flood();
       await wave();
+      readings.push(await readGauges());
     }
   } finally {
     await running.close();
     model.dispose();
   }
   assert(code === 0 || codeBytes() < code, 'workers that have ended have left their machine code behind');
-  return `${(waves + 1) * requests} answers; ${lost} of ${waves} requests lost their worker`;
+  return `${(waves + 1) * requests} answers; ${lost} of ${waves} requests lost their worker\n${checkFlat(readings)}`;
 };

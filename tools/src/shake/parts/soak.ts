@@ -8,7 +8,7 @@ import { checkFlat, countRecordings, readGauges, type Reading, tensorCounts } fr
 import { during, type Part } from '../setting';
 import { Program } from '../work/program';
 
-const SHORT_STEPS = { cpu: 300, gpu: 25 };
+const SHORT_STEPS = { cpu: 300, gpu: 50 };
 const STEPS_PER_CPU_SETTING = 50;
 
 export const soak: Part = async ({ backend, seed, isShort, minutes, ...setting }) => {
@@ -34,5 +34,5 @@ export const soak: Part = async ({ backend, seed, isShort, minutes, ...setting }
   program.dispose();
   const { traces } = await readGauges(() => ({ traces: program.traces, recordings: 0 }));
   assert.deepEqual({ traces, recordings: recordings() }, { traces: 0, recordings: 0 });
-  return `${step} steps\n${checkFlat(readings)}`;
+  return `${step} steps\n${await during(`step ${step}`, () => checkFlat(readings))}`;
 };

@@ -2,15 +2,30 @@
 import assert from 'node:assert/strict';
 import * as tf from '@isotensor/core';
 import { Dice } from '../dice';
+import { checkFlat, readGauges, type Reading } from '../gauges';
 import { during, type Part } from '../setting';
-import { Operand, verify } from '../work/case';
-import { Program } from '../work/program';
+import { attempt, Operand, verify } from '../work/case';
+import { drawCase, Program } from '../work/program';
 
 /** Removes a backend, and registers it again. */
 function restart(name: string): void {
   const factory = tf.findBackendFactory(name) ?? assert.fail(`'${name}' is not registered`);
   tf.removeBackend(name);
   tf.registerBackend(name, factory);
+}
+
+const RESTARTS = 30;
+
+/** A backend that is removed must give back all that it took. */
+async function restartOften(name: string, dice: Dice): Promise<string> {
+  const readings: Reading[] = [];
+  for (let round = 1; round <= RESTARTS; round++) {
+    restart(name);
+    assert(await tf.setBackend(name));
+    await attempt(drawCase(dice, 'elementwise'), dice);
+    if (round % 3 === 0) readings.push(await readGauges());
+  }
+  return checkFlat(readings);
 }
 
 export const switching: Part = async ({ backend, backends, seed, isShort }) => {
@@ -47,5 +62,5 @@ export const switching: Part = async ({ backend, backends, seed, isShort }) => {
   await Promise.all(kept.map(read));
   tf.dispose(kept.map(({ negated }) => negated));
   program.dispose();
-  return `${rounds} switches`;
+  return `${rounds} switches${isShort ? '' : `, and ${RESTARTS} restarts\n${await restartOften(backend, dice)}`}`;
 };
