@@ -8,6 +8,7 @@ export type { Draw } from './generate/draw';
 export { array, build, buildComplex, filled, ofPlanes, ofStrings, planewise, zip } from './reference/build';
 export { cx } from './reference/complex';
 export type { Complex } from './reference/complex';
+export { sigmoid, softplus } from './reference/logistic';
 export { ALL_DTYPES, NdArray, NUMERIC_DTYPES } from './reference/nd-array';
 export type { DType } from './reference/nd-array';
 export * from './reference/shape';

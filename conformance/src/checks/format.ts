@@ -3,7 +3,7 @@ import { NdArray } from '../reference/nd-array';
 const SHOWN_ELEMENTS = 24;
 
 /** The fewest digits that give the same float32. */
-export function formatFloat(value: number): string {
+function formatFloat(value: number): string {
   if (Object.is(value, -0)) return '-0';
   for (let digits = 1; digits < 9; digits++) {
     const short = Number(value.toPrecision(digits));

@@ -14,7 +14,7 @@ function safeStem(name: string): string {
 }
 
 /** A file name for each output. No two are alike, not even where case and accents' encodings count for nothing. */
-export function fileNamesFor(names: readonly string[]): Map<string, string> {
+function fileNamesFor(names: readonly string[]): Map<string, string> {
   const taken = new Set<string>();
   const keyOf = (stem: string): string => stem.normalize('NFKD').toUpperCase().toLowerCase();
   const isPlain = (name: string): number => Number(safeStem(name) === name);

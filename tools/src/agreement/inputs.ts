@@ -1,5 +1,5 @@
-import { fileURLToPath } from 'node:url';
 import type { ModelTensorInfo } from '@isotensor/models';
+import { DEFAULT_PHOTO } from '../demo/files';
 import { readPhoto } from '@isotensor/cli/internal';
 
 /** A tensor that belongs to neither library. */
@@ -11,8 +11,7 @@ export interface PlainTensor {
 
 export type PlainTensors = Record<string, PlainTensor>;
 
-/** Relative to the bundle, which lies in tools/dist. */
-const photo = readPhoto(fileURLToPath(new URL('../assets/coffee.png', import.meta.url)));
+const photo = readPhoto(DEFAULT_PHOTO);
 
 /** The side of an image whose size the model leaves open. */
 const FREE_SIDE = 256;

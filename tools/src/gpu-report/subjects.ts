@@ -91,8 +91,7 @@ async function startWithCublas(): Promise<Started> {
   const started = await startCuda({ cublas: true, tf32: false });
   const square = tf.tensor(new Float32Array(64 * 64), [64, 64]);
   tf.dispose([tf.matMul(square, square), square]);
-  if (Reflect.get(tf.memory(), 'numShaders') !== 0)
-    throw new Error('cuBLAS was not found, or did not start.');
+  if (tf.memory().numShaders !== 0) throw new Error('cuBLAS was not found, or did not start.');
   return started;
 }
 

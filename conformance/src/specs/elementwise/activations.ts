@@ -1,4 +1,4 @@
-import { anyZero, array, binary, exact, filled, ulp, unary } from '../../authoring';
+import { anyZero, array, binary, exact, filled, sigmoid, softplus, ulp, unary } from '../../authoring';
 import type { Draw, Spec } from '../../authoring';
 import * as analytic from './analytic';
 import { erfc } from './error-function';
@@ -6,8 +6,6 @@ import { erfc } from './error-function';
 const REALS = ['float32', 'int32'] as const;
 const widening = { dtypes: REALS, output: 'float32' } as const;
 
-const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
-const softplus = (x: number): number => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
 const leaky = (x: number, slope: number): number => (x < 0 ? slope * x : x);
 
 /** `x` times a gate that closes faster than `x` grows. */

@@ -1,7 +1,7 @@
 import { NdArray } from '../../authoring';
 import type { Draw } from '../../authoring';
 
-export function ints(values: ArrayLike<number>, shape: readonly number[] = [values.length]): NdArray {
+export function flatInts(values: ArrayLike<number>, shape: readonly number[] = [values.length]): NdArray {
   return new NdArray(shape, 'int32', values);
 }
 
@@ -22,7 +22,7 @@ export function cut<T>(items: readonly T[], splits: ArrayLike<number>): T[][] {
 
 export function splitsOf(rows: readonly { length: number }[]): NdArray {
   let total = 0;
-  return ints([0, ...rows.map(({ length }) => (total += length))]);
+  return flatInts([0, ...rows.map(({ length }) => (total += length))]);
 }
 
 /** The rows of `values` with these numbers, in `shape`. Where the number is -1, `fallback` is broadcast in. */

@@ -1,6 +1,6 @@
 import { ALL_DTYPES, array, build, exact, filled, NdArray, spec } from '../../authoring';
 import type { Draw, Spec } from '../../authoring';
-import { cut, drawSplits, ints, pickRows, splitsOf } from './lists';
+import { cut, drawSplits, flatInts, pickRows, splitsOf } from './lists';
 
 /** A ragged tensor as nested lists of the numbers of its values. */
 type Tree = number | Tree[];
@@ -23,8 +23,8 @@ const gather = spec('raggedGather', {
   args: (draw) => {
     const { values, splits } = drawRagged(draw);
     const rows = splits[0].length - 1;
-    const indices = rows > 0 ? draw.indices(draw.shape({ maxRank: 3, budget: 8 }), rows) : ints([]);
-    return [splits.map((list) => ints(list)), values, indices, splits.length + indices.rank - 1];
+    const indices = rows > 0 ? draw.indices(draw.shape({ maxRank: 3, budget: 8 }), rows) : flatInts([]);
+    return [splits.map((list) => flatInts(list)), values, indices, splits.length + indices.rank - 1];
   },
   reference: (splits, values, indices, raggedRank) => {
     const tree = treeOf(
@@ -45,13 +45,13 @@ const gather = spec('raggedGather', {
   },
   accuracy: exact,
   refuses: {
-    'an index past the last row': [[ints([0, 2])], filled([2]), ints([1]), 1],
-    'splits out of order': [[ints([0, 2, 1])], filled([2]), ints([0]), 1],
-    'splits past the values': [[ints([0, 3])], filled([2]), ints([0]), 1],
-    'no splits': [[], filled([2]), ints([0]), 0],
-    'a wrong ragged rank': [[ints([0, 2])], filled([2]), ints([0]), 2],
+    'an index past the last row': [[flatInts([0, 2])], filled([2]), flatInts([1]), 1],
+    'splits out of order': [[flatInts([0, 2, 1])], filled([2]), flatInts([0]), 1],
+    'splits past the values': [[flatInts([0, 3])], filled([2]), flatInts([0]), 1],
+    'no splits': [[], filled([2]), flatInts([0]), 0],
+    'a wrong ragged rank': [[flatInts([0, 2])], filled([2]), flatInts([0]), 2],
     'a result that no tensor can hold': [
-      [ints([0, 2 ** 16])],
+      [flatInts([0, 2 ** 16])],
       filled([2 ** 16]),
       filled([2 ** 16], 'int32', 0),
       1,
@@ -87,7 +87,7 @@ const range = spec('raggedRange', {
   },
   accuracy: exact,
   gradient: false,
-  examples: [[ints([-(2 ** 31)]), ints([2 ** 31 - 1]), ints([2 ** 30 + 1])]],
+  examples: [[flatInts([-(2 ** 31)]), flatInts([2 ** 31 - 1]), flatInts([2 ** 30 + 1])]],
   refuses: {
     'a delta of 0': [array([0]), array([1]), array([0])],
     'a limit that is NaN': [array([0]), array([NaN]), array([1])],
@@ -109,10 +109,10 @@ const toDense = spec('raggedTensorToTensor', {
     // Padding to the longest row of each axis can multiply the size many times.
     const mayPadFully = values.shape[0] < 40;
     const sizes = draw.list(splits.length + 1, () => draw.int(mayPadFully ? -1 : 0, 6));
-    const known = ints([...sizes, ...element.map((size) => draw.pick(size, -1))]);
+    const known = flatInts([...sizes, ...element.map((size) => draw.pick(size, -1))]);
     const shape = mayPadFully && draw.bool(0.3) ? array(-1, 'int32') : known;
     const byIds = draw.bool();
-    const lists = splits.map((list) => ints(byIds ? rowIdsOf(list) : list));
+    const lists = splits.map((list) => flatInts(byIds ? rowIdsOf(list) : list));
     const types = splits.map(() => (byIds ? 'VALUE_ROWIDS' : 'ROW_SPLITS'));
     const partitions = byIds ? [array(splits[0].length - 1, 'int32'), ...lists] : lists;
     return [
@@ -145,27 +145,27 @@ const toDense = spec('raggedTensorToTensor', {
   },
   accuracy: exact,
   refuses: {
-    'a shape of another rank': [ints([2]), filled([2]), filled([]), [ints([0, 2])], ['ROW_SPLITS']],
-    'splits past the values': [ints([1, 2]), filled([2]), filled([]), [ints([0, 3])], ['ROW_SPLITS']],
+    'a shape of another rank': [flatInts([2]), filled([2]), filled([]), [flatInts([0, 2])], ['ROW_SPLITS']],
+    'splits past the values': [flatInts([1, 2]), filled([2]), filled([]), [flatInts([0, 3])], ['ROW_SPLITS']],
     'row ids without a number of rows': [
-      ints([1, 2]),
+      flatInts([1, 2]),
       filled([2]),
       filled([]),
-      [ints([0, 0])],
+      [flatInts([0, 0])],
       ['VALUE_ROWIDS'],
     ],
     'a default that does not broadcast': [
-      ints([1, 2]),
+      flatInts([1, 2]),
       filled([2]),
       filled([3]),
-      [ints([0, 2])],
+      [flatInts([0, 2])],
       ['ROW_SPLITS'],
     ],
     'a shape that no tensor can have': [
-      ints([2 ** 20, 2 ** 20]),
+      flatInts([2 ** 20, 2 ** 20]),
       filled([2]),
       filled([]),
-      [ints([0, 2])],
+      [flatInts([0, 2])],
       ['ROW_SPLITS'],
     ],
   },

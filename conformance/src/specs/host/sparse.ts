@@ -13,13 +13,13 @@ import {
   spec,
 } from '../../authoring';
 import type { Draw, NdArray, Spec } from '../../authoring';
-import { drawSorted, ints, pickRows } from './lists';
+import { drawSorted, flatInts, pickRows } from './lists';
 
 /** The indices of entries in any order, some of them twice. */
 function drawEntries(draw: Draw, shape: number[]): NdArray {
   const count = sizeOf(shape) > 0 ? draw.size({ budget: draw.budget / 8 }) : 0;
   const offsets = [...draw.indices([count], Math.max(sizeOf(shape), 1)).values];
-  return ints(
+  return flatInts(
     offsets.flatMap((offset) => indexOf(shape, offset)),
     [count, shape.length],
   );
@@ -34,7 +34,7 @@ const fillEmptyRows = spec('sparse.sparseFillEmptyRows', {
   args: (draw) => {
     const shape = draw.shape({ minRank: 1, maxRank: 4, budget: draw.budget / 4 });
     const indices = drawEntries(draw, shape);
-    return [indices, draw.tensor([indices.shape[0]]), ints(shape), draw.tensor([])];
+    return [indices, draw.tensor([indices.shape[0]]), flatInts(shape), draw.tensor([])];
   },
   reference: (indices, values, { values: shape }, defaultValue) => {
     const given = entriesOf(indices).map((index, entry) => ({ index, entry }));
@@ -46,7 +46,7 @@ const fillEmptyRows = spec('sparse.sparseFillEmptyRows', {
     const all = [...given, ...added].sort((a, b) => a.index[0] - b.index[0]);
     const places = new Map(all.map(({ entry }, place) => [entry, place]));
     return {
-      outputIndices: ints(
+      outputIndices: flatInts(
         all.flatMap(({ index }) => index),
         [all.length, shape.length],
       ),
@@ -57,15 +57,25 @@ const fillEmptyRows = spec('sparse.sparseFillEmptyRows', {
         defaultValue,
       ),
       emptyRowIndicator: isEmpty,
-      reverseIndexMap: ints(given.map(({ entry }) => places.get(entry) ?? -1)),
+      reverseIndexMap: flatInts(given.map(({ entry }) => places.get(entry) ?? -1)),
     };
   },
   accuracy: exact,
   refuses: {
-    'a row past the last': [ints([2, 0], [1, 2]), filled([1]), ints([2, 2]), filled([])],
-    'more values than indices': [ints([0, 0], [1, 2]), filled([2]), ints([2, 2]), filled([])],
-    'a default of another dtype': [ints([0, 0], [1, 2]), filled([1]), ints([2, 2]), filled([], 'int32')],
-    'rows that no tensor can hold': [ints([0, 0], [1, 2]), filled([1]), ints([2 ** 31 - 1, 2]), filled([])],
+    'a row past the last': [flatInts([2, 0], [1, 2]), filled([1]), flatInts([2, 2]), filled([])],
+    'more values than indices': [flatInts([0, 0], [1, 2]), filled([2]), flatInts([2, 2]), filled([])],
+    'a default of another dtype': [
+      flatInts([0, 0], [1, 2]),
+      filled([1]),
+      flatInts([2, 2]),
+      filled([], 'int32'),
+    ],
+    'rows that no tensor can hold': [
+      flatInts([0, 0], [1, 2]),
+      filled([1]),
+      flatInts([2 ** 31 - 1, 2]),
+      filled([]),
+    ],
   },
   effort: 0.5,
 });
@@ -84,22 +94,22 @@ const reshape = spec('sparse.sparseReshape', {
         );
     const [from, to] = [regroup(), regroup()];
     const asked = to.length > 0 && draw.bool() ? to.with(draw.int(0, to.length - 1), -1) : to;
-    return [drawEntries(draw, from), ints(from), ints(asked)];
+    return [drawEntries(draw, from), flatInts(from), flatInts(asked)];
   },
   reference: (indices, inputShape, newShape) => {
     const [from, asked] = [[...inputShape.values], [...newShape.values]];
     const to = asked.map((size) => (size < 0 ? -sizeOf(from) / sizeOf(asked) : size));
     const moved = entriesOf(indices).flatMap((index) => indexOf(to, offsetOf(from, index)));
-    return { outputIndices: ints(moved, [indices.shape[0], to.length]), outputShape: ints(to) };
+    return { outputIndices: flatInts(moved, [indices.shape[0], to.length]), outputShape: flatInts(to) };
   },
   accuracy: exact,
-  examples: [[ints([999_999, 999_998], [1, 2]), ints([1e6, 1e6]), ints([-1, 1e8])]],
+  examples: [[flatInts([999_999, 999_998], [1, 2]), flatInts([1e6, 1e6]), flatInts([-1, 1e8])]],
   refuses: {
-    'another number of elements': [ints([0, 0], [1, 2]), ints([2, 3]), ints([5])],
-    'two unknown sizes': [ints([0, 0], [1, 2]), ints([2, 3]), ints([-1, -1])],
-    'negative sizes': [ints([0, 0], [1, 2]), ints([2, 3]), ints([-2, -3])],
-    'a size past int32': [ints([0, 0], [1, 2]), ints([1e6, 1e6]), ints([-1])],
-    'an index out of range': [ints([0, 3], [1, 2]), ints([2, 3]), ints([6])],
+    'another number of elements': [flatInts([0, 0], [1, 2]), flatInts([2, 3]), flatInts([5])],
+    'two unknown sizes': [flatInts([0, 0], [1, 2]), flatInts([2, 3]), flatInts([-1, -1])],
+    'negative sizes': [flatInts([0, 0], [1, 2]), flatInts([2, 3]), flatInts([-2, -3])],
+    'a size past int32': [flatInts([0, 0], [1, 2]), flatInts([1e6, 1e6]), flatInts([-1])],
+    'an index out of range': [flatInts([0, 3], [1, 2]), flatInts([2, 3]), flatInts([6])],
   },
   refusesDtypes: [],
   effort: 0.5,
@@ -116,7 +126,7 @@ function segmentSpec(kind: 'Sum' | 'Mean'): Spec {
       return [
         data,
         draw.indices([count], shape[0] || 1),
-        ints(drawSorted(draw, count, draw.int(1, count + 2))),
+        flatInts(drawSorted(draw, count, draw.int(1, count + 2))),
       ];
     },
     reference: (data, indices, { values: ids }) => {
@@ -136,12 +146,12 @@ function segmentSpec(kind: 'Sum' | 'Mean'): Spec {
     planewise: true,
     accuracy: pairwise(kind === 'Mean' ? 3 : 0),
     refuses: {
-      'a scalar': [filled([]), ints([]), ints([])],
-      'ids out of order': [array([1, 2]), ints([0, 1]), ints([1, 0])],
-      'a negative id': [array([1, 2]), ints([0]), ints([-1])],
-      'an index out of range': [array([1, 2]), ints([2]), ints([0])],
-      'more ids than indices': [array([1, 2]), ints([0]), ints([0, 0])],
-      'segments that no tensor can hold': [filled([1, 4]), ints([0]), ints([2 ** 30])],
+      'a scalar': [filled([]), flatInts([]), flatInts([])],
+      'ids out of order': [array([1, 2]), flatInts([0, 1]), flatInts([1, 0])],
+      'a negative id': [array([1, 2]), flatInts([0]), flatInts([-1])],
+      'an index out of range': [array([1, 2]), flatInts([2]), flatInts([0])],
+      'more ids than indices': [array([1, 2]), flatInts([0]), flatInts([0, 0])],
+      'segments that no tensor can hold': [filled([1, 4]), flatInts([0]), flatInts([2 ** 30])],
     },
     effort: 0.5,
   });

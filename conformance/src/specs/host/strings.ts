@@ -1,6 +1,6 @@
 import { array, exact, filled, ofStrings, spec } from '../../authoring';
 import type { Draw, NdArray, Spec } from '../../authoring';
-import { cut, drawSplits, ints, splitsOf } from './lists';
+import { cut, drawSplits, flatInts, splitsOf } from './lists';
 
 const common = {
   dtypes: ['string'],
@@ -20,7 +20,7 @@ const nGrams = spec('string.stringNGrams', {
     const [separator, left, right] = [draw.pick('|', '', ' → '), draw.pick('<', ''), draw.pick('>', 'ß')];
     return [
       data,
-      ints(drawSplits(draw, data.size)),
+      flatInts(drawSplits(draw, data.size)),
       separator,
       widths,
       left,
@@ -46,10 +46,10 @@ const nGrams = spec('string.stringNGrams', {
     return { nGrams: listOf(rows.flat()), nGramsSplits: splitsOf(rows) };
   },
   refuses: {
-    'splits that leave a token out': [array(['a', 'b']), ints([0, 1]), '', [1], '', '', 0, false],
-    'a width of 0': [array(['a']), ints([0, 1]), '', [0], '', '', 0, false],
-    'more n-grams than memory holds': [array(['a']), ints([0, 1]), '', [2 ** 30], '', '', -1, false],
-    'longer n-grams than memory holds': [array(['a']), ints([0, 1]), '-', [2 ** 20], '<', '>', -1, false],
+    'splits that leave a token out': [array(['a', 'b']), flatInts([0, 1]), '', [1], '', '', 0, false],
+    'a width of 0': [array(['a']), flatInts([0, 1]), '', [0], '', '', 0, false],
+    'more n-grams than memory holds': [array(['a']), flatInts([0, 1]), '', [2 ** 30], '', '', -1, false],
+    'longer n-grams than memory holds': [array(['a']), flatInts([0, 1]), '-', [2 ** 20], '<', '>', -1, false],
   },
 });
 
@@ -70,9 +70,9 @@ const split = spec('string.stringSplit', {
     });
     const indices = rows.flatMap((tokens, row) => tokens.flatMap((_, column) => [row, column]));
     return {
-      indices: ints(indices, [indices.length / 2, 2]),
+      indices: flatInts(indices, [indices.length / 2, 2]),
       values: listOf(rows.flat()),
-      shape: ints([rows.length, rows.reduce((most, { length }) => Math.max(most, length), 0)]),
+      shape: flatInts([rows.length, rows.reduce((most, { length }) => Math.max(most, length), 0)]),
     };
   },
   refuses: {
@@ -125,7 +125,7 @@ const hash = spec('string.stringToHashBucketFast', {
     ];
   },
   reference: (input, buckets) =>
-    ints(
+    flatInts(
       input.strings().map((text) => Number((FINGERPRINTS.get(text) ?? 0n) % BigInt(buckets))),
       input.shape,
     ),

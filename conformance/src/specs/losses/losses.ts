@@ -1,5 +1,5 @@
 import { Reduction } from '@isotensor/core';
-import { array, filled, reduce, spec, ulpOf, zip } from '../../authoring';
+import { array, filled, reduce, softplus, spec, ulpOf, zip } from '../../authoring';
 import type { Contents, Draw, NdArray, Shape, Spec } from '../../authoring';
 import { perLane, total } from '../reduction/lanes';
 import { logSoftmax } from '../reduction/softmax';
@@ -74,8 +74,6 @@ function elementLoss(name: string, { each, labels, predictions, option }: Elemen
     },
   });
 }
-
-const softplus = (x: number): number => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
 
 export const lossSpecs: Spec[] = [
   spec('losses.computeWeightedLoss', {

@@ -6,13 +6,12 @@ import {
   build,
   filled,
   NdArray,
+  sigmoid,
   sizeOf,
   spec,
   ulpOf,
 } from '../../authoring';
 import type { Draw, Shape, Spec } from '../../authoring';
-
-const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
 
 /** Keeps a sum of `length` products at the order of 1, so that no gate or softmax is saturated. */
 export function drawUnit(draw: Draw, shape: Shape, length = 1): NdArray {

@@ -31,7 +31,7 @@ export function streamOf(seed: Seed): Stream {
 /** In [0, 1). */
 export const unit = (word: number): number => (word >>> 8) / 2 ** 24;
 /** In (0, 1). */
-export const openUnit = (word: number): number => ((word >>> 9) + 0.5) / 2 ** 23;
+const openUnit = (word: number): number => ((word >>> 9) + 0.5) / 2 ** 23;
 
 export function normal([radius, angle]: number[]): number {
   return Math.sqrt(-2 * Math.log(openUnit(radius))) * Math.cos(2 * Math.PI * (unit(angle) - 0.5));

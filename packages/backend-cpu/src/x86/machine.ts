@@ -63,6 +63,8 @@ export const RSP = new Reg('pointer', 4);
 /** Where the WebAssembly memory begins. */
 export const HEAP = new Reg('pointer', 15);
 
+export const SIGN_BIT = -(2 ** 31);
+
 /** The start of a routine's frame. Its spilled registers follow. */
 export const FRAME = { callerStack: 0, parameters: 8, scratch: 64, bytes: 192 };
 

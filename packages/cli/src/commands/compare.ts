@@ -22,7 +22,7 @@ interface Node {
 }
 
 /** All that a run on the first backend computed. */
-interface Recording {
+interface Reference {
   readonly nodes: (Node & { readonly outputs: Snapshot[] })[];
   readonly outputs: Map<string, Snapshot>;
 }
@@ -47,8 +47,12 @@ async function chooseBackends(given: readonly string[] = []): Promise<string[]> 
   throw new Error("No backend but the CPU's starts here. Run 'isotensor doctor' to see why.");
 }
 
-async function record(model: Model, inputs: Record<string, Tensor>, { output }: Options): Promise<Recording> {
-  const nodes: Recording['nodes'] = [];
+async function runReference(
+  model: Model,
+  inputs: Record<string, Tensor>,
+  { output }: Options,
+): Promise<Reference> {
+  const nodes: Reference['nodes'] = [];
   const running = model.run(inputs, output, {
     onNode: ({ name, op, outputs }) => void nodes.push({ name, op, outputs: outputs.map(snapshotOf) }),
   });
@@ -59,7 +63,7 @@ async function record(model: Model, inputs: Record<string, Tensor>, { output }: 
 }
 
 function differenceAt(
-  expected: Recording['nodes'][number] | undefined,
+  expected: Reference['nodes'][number] | undefined,
   name: string,
   outputs: readonly Tensor[],
 ): Difference {
@@ -70,20 +74,20 @@ function differenceAt(
   return differences.reduce((a, b) => (b.error > a.error ? b : a), { error: 0, detail: '' });
 }
 
-async function replay(
+async function runAgainst(
   model: Model,
   inputs: Record<string, Tensor>,
   { output, tolerance }: Options,
-  recording: Recording,
+  reference: Reference,
   advance: Advance,
 ): Promise<Comparison> {
   let parting: Comparison['parting'];
   let [position, largestError] = [0, 0];
   const running = model.run(inputs, output, {
     onNode({ name, op, outputs }) {
-      advance(++position, recording.nodes.length);
+      advance(++position, reference.nodes.length);
       if (parting) return;
-      const difference = differenceAt(recording.nodes[position - 1], name, outputs);
+      const difference = differenceAt(reference.nodes[position - 1], name, outputs);
       if (difference.error > tolerance) parting = { name, op, position, ...difference };
       else largestError = Math.max(largestError, difference.error);
     },
@@ -93,7 +97,7 @@ async function replay(
     largestError,
     outputs: results.map(([name, tensor]) => ({
       name,
-      ...differenceOf(recording.outputs.get(name) as Snapshot, snapshotOf(tensor)),
+      ...differenceOf(reference.outputs.get(name) as Snapshot, snapshotOf(tensor)),
     })),
   }));
 }
@@ -136,17 +140,17 @@ export const compare: Subcommand<Options> = {
     for (const name of backends.toReversed()) await useBackend(name);
     return withModel(source, options, terminal, (first) =>
       withInputs(first, options, true, async ({ tensors, summaries: inputs }) => {
-        const recording = await terminal.withProgress(`On ${backends[0]}`, () =>
-          record(first, tensors, options),
+        const reference = await terminal.withProgress(`On ${backends[0]}`, () =>
+          runReference(first, tensors, options),
         );
         // A model may change its variables as it runs, so the second backend gets a fresh one.
         await useBackend(backends[1]);
         const comparison = await withModel(source, options, terminal, (second) =>
           terminal.withProgress(`On ${backends[1]}`, (advance) =>
-            replay(second, tensors, options, recording, advance),
+            runAgainst(second, tensors, options, reference, advance),
           ),
         );
-        const nodes = recording.nodes.length;
+        const nodes = reference.nodes.length;
         const agree = !comparison.parting && comparison.outputs.every(({ error }) => error <= tolerance);
         const outputs = comparison.outputs.map(({ name, error, detail }) => [
           name,

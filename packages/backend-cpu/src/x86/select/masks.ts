@@ -1,12 +1,10 @@
 // Comparisons of vectors, and what they decide. On AVX2 a comparison gives a vector, and on AVX-512 the mask k1.
 import type { Value } from '@isotensor/kernels';
-import { K1, type Name, type Operand, type Reg } from '../machine';
+import { K1, type Name, type Operand, type Reg, SIGN_BIT } from '../machine';
 import type { Rule, Selector } from './selector';
 
 /** The predicates of `vcmpps`. */
 export const PREDICATE = { eq: 0, lt: 1, le: 2, unordered: 3, ne: 4, ordered: 7 };
-
-const SIGN_BIT = -(2 ** 31);
 
 interface Comparison {
   readonly name: Name;

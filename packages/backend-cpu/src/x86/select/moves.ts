@@ -1,10 +1,8 @@
 // The instructions of vector/instructions.ts that move data: to and from memory, and between lanes.
 import { constantOf, type Value } from '@isotensor/kernels';
-import { Address, HEAP, K1, Label, RAX, type Reg } from '../machine';
+import { Address, HEAP, K1, Label, RAX, type Reg, SIGN_BIT } from '../machine';
 import { addressOf } from './addresses';
 import { isInVector, type Rule, type Selector } from './selector';
-
-const SIGN_BIT = -(2 ** 31);
 
 const laneNumbers = (s: Selector): Reg => s.constant((lane) => lane);
 

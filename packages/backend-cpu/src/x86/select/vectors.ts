@@ -1,11 +1,10 @@
 // Arithmetic on vectors. AVX2 and AVX-512 have the same instructions for it.
 import { constantOf, type Register, type Value } from '@isotensor/kernels';
-import { Address, FRAME, type Name, type Reg, RSP } from '../machine';
+import { Address, FRAME, type Name, type Reg, RSP, SIGN_BIT } from '../machine';
 import { compareLanes, lanesWhere, not, PREDICATE, selectLanes } from './masks';
 import { argumentAddress, divide } from './scalars';
 import type { Rule, Selector } from './selector';
 
-const SIGN_BIT = -(2 ** 31);
 /** The bits of the float 2ⁿ. */
 const powerOfTwo = (n: number): number => (127 + n) << 23;
 
