@@ -26,6 +26,10 @@ async function checkMemory({ backends, threads }: Options, args: string[]): Prom
     console.log(`${text}\n`);
     if (!isFlat) process.exitCode = 1;
   }
+  if (!backends.includes('cpu')) return;
+  const { text, isWithinLimit } = await (await import('./peak-memory')).measurePeakMemory();
+  console.log(text);
+  if (!isWithinLimit) process.exitCode = 1;
 }
 
 async function checkSpeed(options: Options): Promise<void> {

@@ -31,7 +31,7 @@ The exit code is 1 if a result differs between engines, or a workload fails.
   --startup           instead, time fresh processes up to a model's first result
   --json FILE         also write the report, with every round's time, to FILE
   --memory            instead, check that many runs of a small model leave our memory flat, on
-                      ${BACKENDS.join(', ')} in Node
+                      ${BACKENDS.join(', ')} in Node, and give the peak memory of compiled models
   --help              print this
 
 Workloads:
