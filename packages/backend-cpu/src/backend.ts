@@ -94,6 +94,7 @@ export class CpuBackend extends KernelBackend implements Device {
   rehearse(script: Script): Recorder {
     now.recorder = new CpuRecorder(script as Script<Call | Task>);
     return {
+      takesBlock: true,
       standIn: (size, dtype) => new CpuBuffer(size, dtype),
       stop: () => (now.recorder = undefined),
       prepare: (plan) => new CpuRecording(plan),

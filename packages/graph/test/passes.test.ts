@@ -138,11 +138,11 @@ test('the edges of floats and integers survive fusing', async () => {
   fast.dispose();
 });
 
-test('folded weights are shared among signatures', () => {
+test('batch norm makes no copy of the weights, and its own constants are shared among signatures', () => {
   const [weights, norm] = [random(30, 30), normalized(30)];
   const fast = compile((x) => norm(x.matMul(weights)));
   for (const batch of [1, 2, 3]) fast(random(batch, 30));
-  expect(tf.memory().numBytesCached).toBe(4 * (30 * 30 + 30));
+  expect(tf.memory().numBytesCached).toBe(4 * 2 * 30);
   fast.dispose();
   expect(tf.memory().numBytesCached).toBe(0);
 });

@@ -86,7 +86,7 @@ test('a fault is told with its node, and does no harm to later runs', () => {
 
 test('folded weights are held once, however many shapes come', () => {
   const constants = { w: tf.ones([20, 20]), s: tf.range(0, 20) };
-  compiling(['x'], [op('BatchMatMul', 'x w', 'a'), op('Multiply', 'a s', 'y')], ['y'], constants);
+  compiling(['x'], [op('Multiply', 'w s', 'a'), op('BatchMatMul', 'x a', 'y')], ['y'], constants);
   for (let rows = 1; rows < 80; rows++)
     expectValues(executor.run({ x: tf.ones([rows, 20]) })[0].max(), [380]);
   expect(tf.memory().numBytesCached).toBe(4 * 20 * 20);

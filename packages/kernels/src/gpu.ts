@@ -14,4 +14,4 @@ export type { Blocks, Launch, LaunchList, Work } from './gpu/recording';
 export type { GpuInstruction, Traits, WorkgroupSource } from './gpu/workgroup/source';
 export { pruned } from './language/prune';
 export { replay } from './language/replay';
-export { epilogueParam } from './ops/linalg/epilogue';
+export { biased, epilogueParam } from './ops/linalg/epilogue';

@@ -40,6 +40,8 @@ export type Activation = 'linear' | 'relu' | 'relu6' | 'elu' | 'sigmoid' | 'leak
 export interface Epilogue {
   /** float32, one for each column or output channel. */
   readonly bias?: Tensor;
+  /** Laid out as `bias` is, and never there without it: the sum becomes `sum * scale + bias`. */
+  readonly scale?: Tensor;
   /** float32, laid out as the output is, and added after the bias. See `Device.takesResidual`. */
   readonly residual?: Tensor;
   readonly activation: Activation;

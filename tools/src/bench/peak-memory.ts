@@ -29,7 +29,10 @@ async function compiled(name: string): Promise<Subject> {
 async function loaded(file: string, sizes: number[] = []): Promise<Subject> {
   const model = await loadModel(file);
   const ones = ({ shape = [], dtype }: (typeof model.inputs)[0]): tf.Tensor =>
-    tf.ones(shape.map((size, axis) => sizes[axis] ?? Math.abs(size)), dtype);
+    tf.ones(
+      shape.map((size, axis) => sizes[axis] ?? Math.abs(size)),
+      dtype,
+    );
   const feeds = Object.fromEntries(model.inputs.map((input) => [input.name, ones(input)]));
   return {
     run: () => tf.dispose(model.runSync(feeds)),
@@ -97,5 +100,8 @@ export async function measurePeakMemory(): Promise<{ text: string; isWithinLimit
     isWithinLimit &&= peak <= LIMIT * needed;
   }
   const table = markdownTable(['compiled, on cpu', 'weights and live values, MB', 'peak, MB', 'ratio'], rows);
-  return { text: `${table}\n\nThe peaks are ${isWithinLimit ? '' : 'not '}within ${LIMIT} times.`, isWithinLimit };
+  return {
+    text: `${table}\n\nThe peaks are ${isWithinLimit ? '' : 'not '}within ${LIMIT} times.`,
+    isWithinLimit,
+  };
 }

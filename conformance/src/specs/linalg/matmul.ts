@@ -156,7 +156,7 @@ export function activate(sums: NdArray, epilogue: Epilogue): NdArray {
   return new NdArray(sums.shape, 'float32', values, undefined, sums.scale);
 }
 
-export type WithResidual = Epilogue & { bias: NdArray; residual: NdArray };
+export type WithResidual = Epilogue & { bias: NdArray; residual: NdArray; scale?: NdArray };
 
 /** The epilogue that a compiler makes. Its terms have one sign, so that their sum is their error scale. */
 export function drawResidual(draw: Draw, shape: readonly number[]): WithResidual {
@@ -165,10 +165,18 @@ export function drawResidual(draw: Draw, shape: readonly number[]): WithResidual
   if (draw.bool(0.3)) return { bias, residual, links: SQUEEZE.links };
   const activation = draw.pick('linear', 'relu', 'relu6', 'sigmoid', 'prelu');
   const slopes = activation === 'prelu' ? draw.tensor(channels, { range: [-1, 1] }) : undefined;
-  return { bias, residual, activation, preluActivationWeights: slopes };
+  const scale = draw.bool() ? draw.tensor(channels, { range: [0.25, 4] }) : undefined;
+  return { bias, residual, scale, activation, preluActivationWeights: slopes };
 }
 
-export const addends = ({ bias, residual }: WithResidual): NdArray => zip([bias, residual], (a, b) => a + b);
+/** The result of such an epilogue. `product` gives the sums, with what it is passed added to them. */
+export function finished(given: WithResidual, product: (addends: NdArray) => NdArray): NdArray {
+  const { bias, residual, scale = filled([], 'float32', 1) } = given;
+  const sums = product(zip([bias, residual, scale], (a, b, factor) => (a + b) / factor));
+  const scaled = (value: number, i: number): number => value * scale.values[i % scale.values.length];
+  const errors = sums.scale && { ...sums.scale, magnitudes: sums.scale.magnitudes.map(scaled) };
+  return activate(new NdArray(sums.shape, 'float32', sums.values.map(scaled), undefined, errors), given);
+}
 
 /** Calls a fused kernel, since no public function takes a residual. */
 export function runFused(kernel: string, options: object): tf.Tensor {
@@ -226,7 +234,7 @@ export const matmulSpecs: Spec[] = [
       return [{ ...operands, ...drawResidual(draw, matMul(operands).shape) }];
     },
     call: (options) => runFused('_FusedMatMul', options),
-    reference: (options) => activate(matMul(options, addends(options)), options),
+    reference: (options) => finished(options, (addends) => matMul(options, addends)),
     accuracy: dotProduct(4),
     gradient: false,
   }),

@@ -3,7 +3,7 @@
 import * as tf from '@isotensor/core';
 import { dotProduct, filled, spec } from '../../authoring';
 import type { Draw, NdArray, Spec } from '../../authoring';
-import { activate, addends, drawEpilogue, drawResidual, runFused } from '../linalg/matmul';
+import { activate, finished, drawEpilogue, drawResidual, runFused } from '../linalg/matmul';
 import type { Epilogue } from '../linalg/matmul';
 import { IMAGES } from './convolution';
 import {
@@ -98,7 +98,7 @@ function fusedSpecs(op: string, depthwise: boolean): Spec[] {
         return [{ ...given, ...drawResidual(draw, outputShapeOf(given, depthwise)) }];
       },
       call: (given) => runFused(depthwise ? 'FusedDepthwiseConv2D' : 'FusedConv2D', given),
-      reference: (given) => activate(convolve(given, depthwise, addends(given)), given),
+      reference: (given) => finished(given, (addends) => convolve(given, depthwise, addends)),
       accuracy: dotProduct(4),
       gradient: false,
       effort: 0.5,

@@ -50,12 +50,12 @@ export class CpuRecording implements Recording {
     const borrow = (size: number): number => borrowed[borrowed.push(heap().allocate(4 * size)) - 1].address;
     let next = 0;
     for (const input of inputs) addresses[next++] = input.address;
-    for (const size of plan.places) {
-      const dtype = plan.results[results.length];
-      addresses[next++] = dtype
-        ? results[results.push(new CpuBuffer(size, dtype)) - 1].address
-        : borrow(size);
+    for (const dtype of plan.results) {
+      addresses[next++] =
+        results[results.push(new CpuBuffer(plan.places[results.length], dtype)) - 1].address;
     }
+    const start = borrow(plan.block.size);
+    for (const offset of plan.block.offsets) addresses[next++] = start + 4 * offset;
     for (const constant of plan.constants) {
       if (constant instanceof Written) {
         const { values, dtype } = constant;

@@ -35,7 +35,8 @@ export function conv2d(problem: Convolution, spec: TensorSpec): Tensor | undefin
   const output = uninitialized(spec);
   const mode: Mode = {
     type: 'float32',
-    start: epilogue.bias ? 'bias' : 'zero',
+    start: epilogue.bias && !epilogue.scale ? 'bias' : 'zero',
+    hasScale: epilogue.scale !== undefined,
     hasResidual: epilogue.residual !== undefined,
     activation: epilogue.activation,
   };
@@ -55,6 +56,7 @@ export function conv2d(problem: Convolution, spec: TensorSpec): Tensor | undefin
     panelStride: 4 * depth * tile.vectors * target().lanes,
     output: addressOf(output),
     bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
+    scale: epilogue.scale ? addressOf(epilogue.scale) : 0,
     residual: epilogue.residual ? addressOf(epilogue.residual) : 0,
     activationArgs: activationArguments(epilogue),
   });

@@ -5,7 +5,12 @@ import { copy } from './copy';
 import { activationArguments } from './epilogue';
 import { runStencil } from './stencil';
 
-export function depthwiseConv2d({ x, filter, window, epilogue }: Convolution, spec: TensorSpec): Tensor {
+export function depthwiseConv2d(
+  { x, filter, window, epilogue }: Convolution,
+  spec: TensorSpec,
+): Tensor | undefined {
+  // The compiler folds a scale into such a filter, so only a call of the kernel by hand brings one.
+  if (epilogue.scale) return undefined;
   const source = repeatChannels(x, window.outChannels / window.inChannels);
   const output = uninitialized(spec);
   runStencil(

@@ -66,6 +66,7 @@ export function conv2dFilterGradient(
           panelStride: pixels * panelRowBytes,
           output: sums,
           bias: 0,
+          scale: 0,
           residual: sums,
           activationArgs: [],
         },

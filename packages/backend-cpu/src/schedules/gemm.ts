@@ -62,6 +62,8 @@ export interface Mode {
   readonly type: 'float32' | 'int32';
   /** What the sums start from. */
   readonly start: 'zero' | 'bias' | 'output';
+  /** Whether the sums end in a scale and the bias, which they then do not start from. */
+  readonly hasScale?: boolean;
   readonly hasResidual: boolean;
   /** Whether each segment is a single element, which then needs no loop. */
   readonly isStrided?: boolean;
@@ -87,6 +89,7 @@ export interface Product {
   readonly panelStride: number;
   readonly output: number;
   readonly bias: number;
+  readonly scale: number;
   readonly residual: number;
   readonly activationArgs: readonly number[];
 }
@@ -199,7 +202,7 @@ export function accumulate(
 }
 
 function storeSums(
-  { activation, hasResidual }: Variant,
+  { activation, hasScale, hasResidual }: Variant,
   { n, ...args }: Seen<Product>,
   lanes: number,
   sums: Local[][],
@@ -215,7 +218,9 @@ function storeSums(
   const results = sums.map((row, r) => {
     const residuals = addresses[r].add(toResidual);
     return row.map((sum, v) => {
-      const total = sum.get() as Float;
+      const ofColumn = (row: Int): Float => loadVector('float32', elementAt(row, column), 4 * lanes * v);
+      const own = sum.get() as Float;
+      const total = hasScale ? own.mulAdd(ofColumn(args.scale), ofColumn(args.bias)) : own;
       return activations[v](hasResidual ? total.add(loadVector('float32', residuals, 4 * lanes * v)) : total);
     });
   });
@@ -233,7 +238,7 @@ function storeSums(
 
 export function multiply(
   { rows, panels, vectors }: Tile,
-  { type, start, hasResidual, isStrided = false, activation }: Mode,
+  { type, start, hasScale = false, hasResidual, isStrided = false, activation }: Mode,
   product: Product,
 ): void {
   const width = panels * vectors * target().lanes;
@@ -245,7 +250,7 @@ export function multiply(
   );
   const blocks = Math.ceil(steps / stepsPerBlock);
   gemm(
-    { type, start, hasResidual, isStrided, activation, rows, panels, vectors },
+    { type, start, hasScale, hasResidual, isStrided, activation, rows, panels, vectors },
     { product, blocks, panelsPerBlock: stepsPerBlock * panels },
     sizeFromShape(product.batch) * blocks * Math.ceil(product.m / rows),
     stepsPerBlock * (depth + 8) * (1 + (rows * panels * vectors) / 2),

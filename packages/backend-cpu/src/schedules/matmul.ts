@@ -40,11 +40,12 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
   const panelRowBytes = 4 * tile.vectors * target().lanes;
   const depth = Math.ceil(k / Math.ceil(k / MAX_DEPTH));
   for (let done = 0; done < k; done += depth) {
-    const start = done > 0 ? 'output' : epilogue.bias ? 'bias' : 'zero';
-    const { activation, residual } = done + depth < k ? UNFINISHED : epilogue;
+    const start = done > 0 ? 'output' : epilogue.bias && !epilogue.scale ? 'bias' : 'zero';
+    const { activation, scale, residual } = done + depth < k ? UNFINISHED : epilogue;
     const mode: Mode = {
       type: a.dtype === 'float32' ? 'float32' : 'int32',
       start,
+      hasScale: scale !== undefined,
       hasResidual: residual !== undefined,
       activation,
     };
@@ -64,6 +65,7 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
       panelStride: k * panelRowBytes,
       output: addressOf(output),
       bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
+      scale: epilogue.scale ? addressOf(epilogue.scale) : 0,
       residual: residual ? addressOf(residual) : 0,
       activationArgs: activationArguments(epilogue),
     });

@@ -69,11 +69,12 @@ interface Variant {
   vectors: number;
   activation: Activation;
   hasBias: boolean;
+  hasScale: boolean;
   hasResidual: boolean;
 }
 
 /** Addresses and strides are in bytes. */
-interface Args extends Record<'image' | 'filter' | 'output' | 'bias' | 'residual', number> {
+interface Args extends Record<'image' | 'filter' | 'output' | 'bias' | 'scale' | 'residual', number> {
   activationArgs: number[];
   window: Window;
   /** `grid` counts images, and patches down and across. A slice is the input channels that are taken at once. */
@@ -211,10 +212,15 @@ class Block {
         when(anyLane(all.sub(all).ne(0)), () => this.sumDirectly(corner, elementAt(panel, within), results));
 
         const bias = variant.hasBias && loadVector('float32', elementAt(args.bias, channel));
+        const scale = variant.hasScale && loadVector('float32', elementAt(args.scale, channel));
         const activate = activationAt(variant.activation, args.activationArgs, channel);
         results.forEach((result, i) => {
           const address = elementAt(select(exists[i].ne(0), places[i], pixel), channel);
-          let total = bias ? result.get().add(bias) : result.get();
+          let total = !bias
+            ? result.get()
+            : scale
+              ? result.get().mulAdd(scale, bias)
+              : result.get().add(bias);
           if (variant.hasResidual)
             total = total.add(loadVector('float32', address.add(args.residual.sub(args.output))));
           storeFirst(outChannels.sub(channel).mul(exists[i]), address, activate(total));

@@ -86,7 +86,14 @@ export function winograd({ x, filter, window, epilogue }: Convolution, spec: Ten
   const output = uninitialized(spec);
   const { activation, bias, residual } = epilogue;
   runBlocks(
-    { rows, vectors, activation, hasBias: bias !== undefined, hasResidual: residual !== undefined },
+    {
+      rows,
+      vectors,
+      activation,
+      hasBias: bias !== undefined,
+      hasScale: epilogue.scale !== undefined,
+      hasResidual: residual !== undefined,
+    },
     {
       window,
       cuts: { grid, patches, blockPatches, shares, sharePanels, slices, slice },
@@ -94,6 +101,7 @@ export function winograd({ x, filter, window, epilogue }: Convolution, spec: Ten
       image: addressOf(x),
       output: addressOf(output),
       bias: bias ? addressOf(bias) : 0,
+      scale: epilogue.scale ? addressOf(epilogue.scale) : 0,
       residual: residual ? addressOf(residual) : 0,
       activationArgs: activationArguments(epilogue),
       filter: panelsOf(viewOf(filter, [9 * inChannels, outChannels]), vectors),

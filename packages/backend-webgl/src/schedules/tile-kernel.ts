@@ -11,6 +11,7 @@ import {
   math,
   type Value,
 } from '@isotensor/kernels';
+import { biased } from '@isotensor/kernels/gpu';
 import { bitsOf } from '../glsl/comparisons';
 import type { Job, Surface } from '../job';
 import { texelByElement } from '../texels/by-element';
@@ -18,7 +19,7 @@ import { type Given, type Numbers, type Seen, texelKernel } from '../texels/kern
 import { coordinatesOf, pick, type Texels, texelsFor } from '../texels/source';
 import { type SumType, tileGrid, type Tiling } from './tiles';
 
-type Addend = 'bias' | 'residual' | 'slopes';
+type Addend = 'bias' | 'scale' | 'residual' | 'slopes';
 type Read = (buffer: Texels<'float32'>) => Float;
 
 interface Ending {
@@ -30,10 +31,15 @@ interface Ending {
 type SeenEnding = Seen<{ activation: Activation }, never, Ending, Addend>;
 
 function finish({ mode, buffers, args }: SeenEnding, total: Value, ofChannel: Read, ofOutput: Read): Value {
-  const { bias, residual, slopes } = buffers;
+  const { bias, scale, residual, slopes } = buffers;
   const numbers = slopes ? [ofChannel(slopes)] : args.numbers.map((bits) => bits.bitsAs('float32'));
-  const biased = (bias ? total.add(ofChannel(bias)) : total) as Float;
-  return math.activate(mode.activation, residual ? biased.add(ofOutput(residual)) : biased, ...numbers);
+  const x = biased(
+    total as Float,
+    scale && ofChannel(scale),
+    bias && ofChannel(bias),
+    residual && ofOutput(residual),
+  );
+  return math.activate(mode.activation, x, ...numbers);
 }
 
 const finishTexel = (ending: SeenEnding, total: Value, fragment: Int, quad: Int): Value =>
@@ -126,12 +132,13 @@ export function tileKernel<M extends object, B extends string, A extends Numbers
     const endingOf = ({
       activation,
       bias,
+      scale,
       residual,
       slopes,
       numbers = [],
     }: Epilogue): Given<{ activation: Activation }, Record<Addend, Surface | undefined>, Ending> => ({
       mode: { activation },
-      buffers: { bias: bind(bias), residual: bind(residual), slopes: bind(slopes) },
+      buffers: { bias: bind(bias), scale: bind(scale), residual: bind(residual), slopes: bind(slopes) },
       args: { quads, numbers: numbers.map(bitsOf) },
     });
 

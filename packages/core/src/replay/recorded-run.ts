@@ -64,7 +64,7 @@ export class RecordedRun {
     this.kernels = [...script.kernels];
     this.needed = [...script.needed];
     if (!this.needed.every(Storage.isHeld)) script.giveUp();
-    this.recording = recorder.prepare(script.plan([...results.keys()]) as Plan<never>);
+    this.recording = recorder.prepare(script.plan([...results.keys()], recorder.takesBlock) as Plan<never>);
   }
 
   get isValid(): boolean {

@@ -4,13 +4,18 @@ import type { DataId } from '../engine/backend-interface';
 import type { KernelFunc } from '../engine/kernel-registry';
 import type { DeviceDataType, TypedArray } from '../tensor/dtype';
 import { Storage } from '../tensor/storage';
-import { planPlaces } from './places';
+import { planOffsets, planPlaces } from './places';
 
 /** Bounds the memory of a recording, and the time to plan it. */
 const MAX_STEPS = 2 ** 15;
 
+/** In one block, the largest values are laid out one by one, which takes time in the square of their number. */
+const MAX_LAID_ALONE = 512;
+
 /** What a backend gives for a script that it follows. */
 export interface Recorder {
+  /** Whether it uses a plan's `block`, which is otherwise empty. */
+  readonly takesBlock?: boolean;
   standIn(size: number, dtype: DeviceDataType): DataId;
   /** From now on it launches again. */
   stop(): void;
@@ -54,6 +59,8 @@ export interface Plan<Work> {
   readonly places: readonly number[];
   /** The dtypes of the first places, which go to the caller. */
   readonly results: readonly DeviceDataType[];
+  /** Where the other places lie in one block, in elements. Those that are never used together may overlap. */
+  readonly block: { readonly offsets: readonly number[]; readonly size: number };
   readonly constants: readonly (DataId | Written)[];
   readonly steps: readonly PlannedStep<Work | Check>[];
 }
@@ -106,13 +113,13 @@ export class Script<Work = unknown> {
   }
 
   /** @param results distinct stand-ins, none of them an input. */
-  plan(results: readonly DataId[]): Plan<Work> {
+  plan(results: readonly DataId[], inOneBlock = false): Plan<Work> {
     const numbers = new Map<object, number>(this.inputs.map((input, i) => [input, i]));
     const kept = results.map((result) => Object.assign(this.made.get(result) as Made, { last: Infinity }));
     const temporaries = [...this.made].flatMap(([dataId, made]) =>
       made.last < 0 || made.last === Infinity || numbers.has(dataId) ? [] : [made],
     );
-    const places = planPlaces(kept, temporaries);
+    const places = planPlaces(kept, temporaries, inOneBlock ? MAX_LAID_ALONE : 0);
     const inputCount = this.inputs.length;
     places.forEach(({ tenants }, i) => tenants.forEach((tenant) => numbers.set(tenant, inputCount + i)));
 
@@ -128,6 +135,7 @@ export class Script<Work = unknown> {
       inputCount,
       places: places.map(({ size }) => size),
       results: kept.map(({ dtype }) => dtype),
+      block: planOffsets(inOneBlock ? places.slice(kept.length) : []),
       constants,
       steps: this.steps.map(({ work, buffers }) => ({ work, bindings: buffers.map(bindingOf) })),
     };

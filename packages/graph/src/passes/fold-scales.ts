@@ -1,15 +1,19 @@
-// Batch norm, and any other constant scales and offsets after a product, become its weights and one bias.
-// This is the one pass that moves roundings: (x · w) · s becomes x · (w · s).
+// Batch norm, and any other constant scales and offsets after a product, become one scale and one bias.
+// This is the one pass that moves roundings: (y + b) · s becomes y · s + b · s.
+import type { Shape } from '@isotensor/core/backend';
 import { inferredOp, operand, type ShapedOp, type ShapedProgram, type Term } from '../compile/shaped-program';
 import { finiteAmong } from './finite';
-import { isPerChannel, soleProduct } from './products';
+import { FUSED_PRODUCTS, isPerChannel, soleProduct } from './products';
 import { type Builder, rewrite, soleProducer } from './rewrite';
 
-const weightSlot = ({ type }: ShapedOp): string => (type === 'BatchMatMul' ? 'b' : 'filter');
-
+/** A product with constant weights that alone makes a term. It may have been given a scale already. */
 function weightedProduct(term: Term): ShapedOp | undefined {
+  const { op, uses } = term;
+  if (op?.inputs.scale && Object.values(FUSED_PRODUCTS).includes(op.type)) return uses === 1 ? op : undefined;
   const product = soleProduct(term);
-  return product && operand(product, weightSlot(product)).isConstant ? product : undefined;
+  return product && operand(product, product.type === 'BatchMatMul' ? 'b' : 'filter').isConstant
+    ? product
+    : undefined;
 }
 
 /** For an op that combines `x` with a constant for each channel, or with one for all: the two. */
@@ -39,19 +43,29 @@ function finiteScalings({ ops }: ShapedProgram): Set<ShapedOp> {
   return new Set([...finiteAmong([...scales.keys()])].map((scale) => scales.get(scale) as ShapedOp));
 }
 
-function scaledProduct(build: Builder, product: ShapedOp, scaling: string, scale: Term): Term {
-  const slot = weightSlot(product);
-  const weights = operand(product, slot);
-  const isTransposed = product.type === 'BatchMatMul' && product.attrs.transposeB;
-  const shape =
-    product.type === 'DepthwiseConv2dNative'
-      ? weights.shape.slice(2)
-      : isTransposed
-        ? [scale.size, 1]
-        : [scale.size];
-  const scaled = build.op(scaling, { a: weights, b: build.reshape(scale, scale.size === 1 ? [] : shape) });
-  return build.op(product.type, { ...product.inputs, [slot]: scaled }, product.attrs);
+/**
+ * A scaled copy of the weights would be held beside the originals, so the scale goes into the epilogue, where it
+ * costs one product for each sum. Only a depthwise filter takes it in: that is small, and its sums are short.
+ */
+function scaledProduct(
+  build: Builder,
+  { type, inputs, attrs, outputs }: ShapedOp,
+  scaling: string,
+  by: Term,
+): Term {
+  const scaled = (a: Term, shape: Shape): Term =>
+    build.op(scaling, { a, b: build.reshape(by, by.size === 1 ? [] : shape) });
+  if (type === 'DepthwiseConv2dNative') {
+    const filter = inputs.filter as Term;
+    return build.op(type, { ...inputs, filter: scaled(filter, filter.shape.slice(2)) }, attrs);
+  }
+  const shape = outputs[0].shape.slice(-1);
+  const scale = scaled((inputs.scale as Term | undefined) ?? filled(build, shape, 1), shape);
+  return build.op(FUSED_PRODUCTS[type] ?? type, { ...inputs, scale }, attrs);
 }
+
+const filled = (build: Builder, shape: Shape, value: number): Term =>
+  build.op('Fill', {}, { shape, value, dtype: 'float32' });
 
 export function foldScales(program: ShapedProgram): ShapedProgram {
   const scalings = finiteScalings(program);
@@ -63,7 +77,9 @@ export function foldScales(program: ShapedProgram): ShapedProgram {
     const product = weightedProduct(sums);
     if (!product) return undefined;
     const a = isOffset ? sums : scaledProduct(build, product, op.type, constant);
-    if (!bias && !isOffset) return a;
+    // A scale is fused only together with a bias, and adding -0 changes nothing.
+    if (!bias && !isOffset)
+      return a.op?.inputs.scale ? build.op('Add', { a, b: filled(build, x.shape.slice(-1), -0) }) : a;
     const first = (): Term => (op.type === 'Sub' ? build.op('Neg', { x: constant }) : constant);
     const b = bias ? build.op(op.type, { a: bias, b: constant }) : first();
     return build.op('Add', { a, b: build.broadcast(build.reshape(b, [b.size]), x.shape.slice(-1)) });

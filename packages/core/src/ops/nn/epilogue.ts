@@ -32,6 +32,8 @@ export interface EpilogueOptions {
 }
 
 export interface EpilogueInputs<T = Tensor> {
+  /** Multiplies the sums before the bias, and broadcasts as that does. The compiler puts it there. */
+  readonly scale?: T;
   readonly bias?: T;
   readonly preluActivationWeights?: T;
   /** Of the result's shape, and added after the bias. The compiler puts it there. */
@@ -49,6 +51,7 @@ export const epilogueSlots = {
   bias: optional(slot.float),
   preluActivationWeights: optional(slot.float),
   residual: optional(slot.float),
+  scale: optional(slot.float),
 };
 
 export const epilogueAttrs = {
@@ -65,10 +68,11 @@ export function alignedShape({ shape }: TensorSpec, channelsFirst: boolean): Sha
 /** Checks the epilogue of a result of this shape. */
 export function inferEpilogue(
   shape: Shape,
-  { bias, preluActivationWeights: slopes, residual }: EpilogueInputs<TensorSpec>,
+  { scale, bias, preluActivationWeights: slopes, residual }: EpilogueInputs<TensorSpec>,
   { activation, links }: EpilogueAttrs,
   channelsFirst: boolean,
 ): TensorSpec {
+  if (scale) checkBroadcastsTo('scale', alignedShape(scale, channelsFirst), shape);
   if (bias) checkBroadcastsTo('bias', alignedShape(bias, channelsFirst), shape);
   if (residual && !sameShape(residual.shape, shape)) {
     fail(`residual must have the result's shape, [${shape}], but has [${residual.shape}]`);
@@ -86,13 +90,14 @@ export function inferEpilogue(
 /** The epilogue as ops of its own. */
 export function applyEpilogue(
   sums: Tensor,
-  { bias, preluActivationWeights, residual }: EpilogueInputs,
+  { scale, bias, preluActivationWeights, residual }: EpilogueInputs,
   { activation, leakyreluAlpha, links }: EpilogueAttrs,
   channelsFirst: boolean,
 ): Tensor {
   const aligned = (x: Tensor): Tensor =>
     channelsFirst ? run('Reshape', { x }, { shape: alignedShape(x, true) }) : x;
-  const biased = bias ? run('Add', { a: sums, b: aligned(bias) }) : sums;
+  const scaled = scale ? run('Multiply', { a: sums, b: aligned(scale) }) : sums;
+  const biased = bias ? run('Add', { a: scaled, b: aligned(bias) }) : scaled;
   const x = residual ? run('Add', { a: biased, b: residual }) : biased;
   if (links) return run('FusedElementwise', { xs: [x] }, { links });
   const kernel = ACTIVATION_KERNELS[activation];

@@ -3,13 +3,14 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { type Float, float, fold, type Int } from '../../language';
 import { activate } from '../../math';
-import { epilogueParam } from '../../ops/linalg/epilogue';
+import { biased, epilogueParam } from '../../ops/linalg/epilogue';
 import { param, portable, viewOf } from '../../portable';
 import type { Activation, Epilogue } from '../../schedules';
 import { allocate, Bound, Fixed, Real, type Seen } from '../workgroup/kernel';
 
 export interface Fused {
   readonly bias?: Bound<'float32'>;
+  readonly scale?: Bound<'float32'>;
   readonly residual?: Bound<'float32'>;
   readonly slopes?: Bound<'float32'>;
   /** Without one, the numbers are a range to clamp to, if there are any. */
@@ -24,11 +25,12 @@ const RANGES = new Map<Activation, number[]>([
   ['relu6', [0, 6]],
 ]);
 
-function fuse({ bias, residual, activation, numbers = [], slopes }: Epilogue): Fused {
+function fuse({ bias, scale, residual, activation, numbers = [], slopes }: Epilogue): Fused {
   if (activation === 'linear' && !bias && !residual) return {};
   const range = RANGES.get(activation);
   return {
     bias: bias && new Bound(bias),
+    scale: scale && new Bound(scale),
     residual: residual && new Bound(residual),
     slopes: slopes && new Bound(slopes),
     activation: range ? undefined : new Fixed(activation),
@@ -38,13 +40,16 @@ function fuse({ bias, residual, activation, numbers = [], slopes }: Epilogue): F
 
 /** Inside a kernel: the function that finishes the sums of one channel, given their indices. */
 export function finisher(
-  { bias, residual, slopes, activation, numbers }: Seen<Fused>,
+  { bias, scale, residual, slopes, activation, numbers }: Seen<Fused>,
   channel: Int,
 ): (sum: Float, index: Int) => Float {
-  const [offset, given] = [bias?.load(channel), slopes ? [slopes.load(channel)] : numbers];
+  const [offset, factor, given] = [
+    bias?.load(channel),
+    scale?.load(channel),
+    slopes ? [slopes.load(channel)] : numbers,
+  ];
   return (sum, index) => {
-    const biased = offset ? sum.add(offset) : sum;
-    const x = residual ? biased.add(residual.load(index)) : biased;
+    const x = biased(sum, factor, offset, residual?.load(index));
     if (!given) return x;
     return activation ? activate(activation, x, ...given) : x.clamp(given[0], given[1]);
   };
@@ -55,10 +60,9 @@ const finishParts = portable(
   { parts: param.floatTensor, residual: param.optional(param.floatTensor), epilogue: epilogueParam },
   ({ parts, residual, epilogue }, { at: [row, channel] }) =>
     epilogue(
-      fold(parts.shape[0], residual?.at(row, channel) ?? float(0), (sum, part) =>
-        sum.add(parts.at(part, row, channel)),
-      ),
+      fold(parts.shape[0], float(0), (sum, part) => sum.add(parts.at(part, row, channel))),
       channel,
+      residual?.at(row, channel),
     ),
 );
 

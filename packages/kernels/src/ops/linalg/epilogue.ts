@@ -18,22 +18,30 @@ const perChannel = param.optional(param.floatTensor);
 const activationParam = param.constant<Activation>();
 const flat = (x: Tensor | undefined): View | undefined => x && viewOf(x, [x.size]);
 
+/** All of an epilogue before its activation. */
+export function biased(sum: Float, scale?: Float, bias?: Float, residual?: Float): Float {
+  const x = !bias ? sum : scale ? sum.mulAdd(scale, bias) : sum.add(bias);
+  return residual ? x.add(residual) : x;
+}
+
 /** Inside a kernel, an epilogue is the function that finishes a sum of a given channel. */
-export const epilogueParam: Param<Epilogue, (sum: Float, channel: Int) => Float> = {
-  pass(launch, { bias, slopes, activation, numbers = [] }) {
+export const epilogueParam: Param<Epilogue, (sum: Float, channel: Int, residual?: Float) => Float> = {
+  pass(launch, { bias, scale, slopes, activation, numbers = [] }) {
     perChannel.pass(launch, flat(bias));
+    perChannel.pass(launch, flat(scale));
     perChannel.pass(launch, flat(slopes));
     activationParam.pass(launch, activation);
     param.floats.pass(launch, numbers);
   },
   receive(signature, given) {
-    const bias = perChannel.receive(signature, flat(given.bias));
-    const slopes = perChannel.receive(signature, flat(given.slopes));
+    const [bias, scale, slopes] = [given.bias, given.scale, given.slopes].map((x) =>
+      perChannel.receive(signature, flat(x)),
+    );
     const numbers = param.floats.receive(signature, given.numbers ?? []);
-    return (sum, channel) =>
+    return (sum, channel, residual) =>
       activate(
         given.activation,
-        bias ? sum.add(bias.at(channel)) : sum,
+        biased(sum, scale?.at(channel), bias?.at(channel), residual),
         ...(slopes ? [slopes.at(channel)] : numbers),
       );
   },
@@ -42,8 +50,7 @@ export const epilogueParam: Param<Epilogue, (sum: Float, channel: Int) => Float>
 const addResidual = portable(
   'addResidual',
   { sums: param.floatTensor, residual: param.floatTensor, epilogue: epilogueParam },
-  ({ sums, residual, epilogue }, { at }) =>
-    epilogue(sums.at(...at).add(residual.at(...at)), at[at.length - 1]),
+  ({ sums, residual, epilogue }, { at }) => epilogue(sums.at(...at), at[at.length - 1], residual.at(...at)),
 );
 
 /** As `scheduled`, for a sum of products. A residual that the schedule does not take is added after it. */
@@ -54,13 +61,13 @@ export function scheduledProduct<K extends 'matMul' | 'conv2d' | 'depthwiseConv2
   const solve = scheduled(name, portableSolution);
   return (problem, output) => {
     if (!problem.epilogue.residual) return solve(problem, output);
-    const { bias, residual, ...rest } = problem.epilogue;
+    const { bias, scale, residual, ...rest } = problem.epilogue;
     const { schedules, takesResidual } = currentDevice();
     const schedule: Schedules[K] | undefined = schedules?.[name];
     const whole =
       takesResidual?.includes(name) && residual.size > 0 ? schedule?.(problem, output) : undefined;
     if (whole) return whole;
-    const sums = solve({ ...problem, epilogue: { bias, activation: 'linear' } }, output);
+    const sums = solve({ ...problem, epilogue: { bias, scale, activation: 'linear' } }, output);
     const channels = rest.slopes?.size;
     const grid = channels ? [sums.size / channels, channels] : [sums.size];
     const args = { sums: viewOf(sums, grid), residual: viewOf(residual, grid), epilogue: rest };
@@ -83,16 +90,17 @@ export function withEpilogue(
   channelsFirst: boolean,
   solve: (epilogue: Epilogue) => Tensor,
 ): Tensor {
-  const { bias, residual } = inputs;
+  const { bias, scale, residual } = inputs;
   const { chain: activation, numbers } = attrs.links
     ? chainOf(attrs.links)
     : { chain: attrs.activation, numbers: attrs.activation === 'leakyrelu' ? [attrs.leakyreluAlpha] : [] };
   const slopes = activation === 'prelu' ? inputs.preluActivationWeights : undefined;
-  if (!isPerChannel(bias, channels, channelsFirst) || (residual && channelsFirst)) {
+  const fits = [bias, scale].every((x) => isPerChannel(x, channels, channelsFirst));
+  if (!fits || (scale && !bias) || (residual && channelsFirst)) {
     return applyEpilogue(solve(NO_EPILOGUE), inputs, attrs, channelsFirst);
   }
   if (isPerChannel(slopes, channels, channelsFirst))
-    return solve({ bias, residual, activation, numbers, slopes });
-  const sums = solve({ bias, residual, activation: 'linear' });
+    return solve({ bias, scale, residual, activation, numbers, slopes });
+  const sums = solve({ bias, scale, residual, activation: 'linear' });
   return applyEpilogue(sums, { preluActivationWeights: slopes }, attrs, channelsFirst);
 }
