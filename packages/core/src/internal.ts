@@ -39,6 +39,6 @@ export { publicOp } from './engine/public-op';
 export { scoped, tensorsIn } from './engine/scope';
 export { afterReading } from './ops/after-reading';
 export { DATA_TYPES } from './tensor/dtype';
-export { inferShape, nest } from './tensor/host-data';
+export { inferDataType, inferShape, nest } from './tensor/host-data';
 export { toTensor } from './tensor/make';
 export { newestStorage, Storage } from './tensor/storage';

@@ -26,6 +26,8 @@ export interface Places {
   cases: string;
   packages: string;
   read(file: string): Uint8Array | ArrayBuffer | Promise<Uint8Array | ArrayBuffer>;
+  /** Stands in for `loadModel`. */
+  load?: typeof loadModel;
 }
 
 async function tensorOf(description, read) {
@@ -67,7 +69,7 @@ export async function checkReference(
     ? `${places.cases}/${name}/${source.file}`
     : `${places.packages}/${source.package.replace(/@[\d.]+$/, '')}/${source.path}`;
   const before = tf.memory().numTensors;
-  const model = await loadModel(location, { signature });
+  const model = await (places.load ?? loadModel)(location, { signature });
   const [feeds, expected, results] = [{}, {}, {}];
   let worst = 0;
   try {

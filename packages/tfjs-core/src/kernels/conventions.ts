@@ -2,9 +2,9 @@
 import * as core from '@isotensor/core';
 import type { Tensor } from '@isotensor/core';
 import { floorDiv, lowerBound, upperBound } from '../ops/conventions';
-import { suppress } from '../ops/suppression';
 import type { DrawAttrs, FromPixelsAttrs } from './attrs';
 import type { FromPixelsInputs } from './inputs';
+import { suppress } from './suppression';
 
 type Inputs = Record<string, Tensor>;
 type Kernel = (inputs: never, attrs: never) => Tensor | Tensor[];

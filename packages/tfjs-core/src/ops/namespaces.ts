@@ -1,9 +1,14 @@
 import * as core from '@isotensor/core';
-import * as suppression from './suppression';
+import { flag, ints, looseChained } from './loose-arguments';
+import * as suppression from './suppression-ops';
 
-const { suppress: _kernel, ...suppressionOps } = suppression;
-
-export const image: Omit<typeof core.image, keyof typeof suppressionOps> & typeof suppressionOps = {
+export const image: typeof core.image = {
   ...core.image,
-  ...suppressionOps,
+  ...suppression,
+  resizeBilinear: looseChained(core.image.resizeBilinear, null, ints, flag, flag),
+  resizeNearestNeighbor: looseChained(core.image.resizeNearestNeighbor, null, ints, flag, flag),
 };
+
+const { fft, ifft, irfft, rfft } = core;
+
+export const spectral: Pick<typeof core, 'fft' | 'ifft' | 'irfft' | 'rfft'> = { fft, ifft, irfft, rfft };
