@@ -13,9 +13,9 @@ export function work(setup: WorkerSetup, makeLinker: () => (bytes: Uint8Array) =
   const words = new Int32Array(setup.control);
   const entries = new Map<number, Entry>();
   Atomics.add(words, word.stages + setup.thread, 1);
-  if (Atomics.load(words, word.stop)) return;
-  const link = makeLinker();
+  const link = Atomics.load(words, word.stop) ? undefined : makeLinker();
   Atomics.add(words, word.stages + setup.thread, 1);
+  if (!link) return;
 
   for (let spins = 0; ; spins++) {
     const waiting = Atomics.load(words, word.tickets);
