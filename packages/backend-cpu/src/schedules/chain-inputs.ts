@@ -21,8 +21,9 @@ export function readingsOf(xs: readonly View[], axis: number): string {
 
 export const inputsOf = (readings: string): Reading[] => JSON.parse(readings) as Reading[];
 
-/** Without a step, `address` is a vector. */
-export function loadInput({ dtype, step }: Reading, address: Int): Value {
-  const load = step === null ? gather : step === 0 ? loadSplat : loadVector;
-  return load(dtype === 'float32' ? dtype : 'int32', address).to(dtype);
+/** Without a step, `address` is a vector. `offset` is a constant number of bytes, to a later vector. */
+export function loadInput({ dtype, step }: Reading, address: Int, offset = 0): Value {
+  const type = dtype === 'float32' ? dtype : 'int32';
+  if (step === 1) return loadVector(type, address, offset).to(dtype);
+  return (step === 0 ? loadSplat(type, address) : gather(type, address)).to(dtype);
 }

@@ -213,6 +213,8 @@ function storeSums(
   const activations = sums[0].map((_, v) =>
     activationAt(activation, args.activationArgs, column.add(v * lanes)),
   );
+  // Unrolled for every sum, a chain would overflow the cache of decoded instructions. It goes over the stored rows.
+  const isChain = typeof activation === 'object';
   const addresses = sums.map((_, r) => elementAt(output, n.mul(r).add(column)));
   const toResidual = args.residual.sub(args.output);
   const results = sums.map((row, r) => {
@@ -221,7 +223,8 @@ function storeSums(
       const ofColumn = (row: Int): Float => loadVector('float32', elementAt(row, column), 4 * lanes * v);
       const own = sum.get() as Float;
       const total = hasScale ? own.mulAdd(ofColumn(args.scale), ofColumn(args.bias)) : own;
-      return activations[v](hasResidual ? total.add(loadVector('float32', residuals, 4 * lanes * v)) : total);
+      const x = hasResidual ? total.add(loadVector('float32', residuals, 4 * lanes * v)) : total;
+      return isChain ? x : activations[v](x);
     });
   });
   const remaining = n.sub(column);
@@ -234,6 +237,13 @@ function storeSums(
         row.forEach((result, v) => storeFirst(count.sub(v * lanes), addresses[r], result, 4 * lanes * v));
       }),
   );
+  if (!isChain) return;
+  loop({ from: skipped, to: sums.length }, (row) => {
+    const address = elementAt(addresses[0], n.mul(row));
+    activations
+      .map((activate, v) => activate(loadVector('float32', address, 4 * lanes * v)))
+      .forEach((result, v) => storeFirst(remaining.sub(v * lanes), address, result, 4 * lanes * v));
+  });
 }
 
 export function multiply(

@@ -1,31 +1,38 @@
-// A chain with reductions along rows, such as a layer norm: a pass over the row for each reduction, while it is in
-// the cache, and one for the result.
+// A chain with reductions. A layer norm or the like goes over each row once for each reduction, while it is in the
+// cache, and once for the result. Any other runs as its plain reductions do, and computes their terms as it goes.
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import {
+  broadcast,
+  merged,
   type Chain,
   type Float,
   float,
   type Int,
   loop,
+  param,
+  portable,
   type Problems,
   type ReductionKind,
   select,
   type Value,
+  type View,
+  viewOf,
 } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
-import { elementAt, lane, laneNumbers, splat, store, vectorLocal } from '../vector/instructions';
+import { elementAt, laneNumbers, vectorLocal } from '../vector/instructions';
 import { acrossLanes, pairwise } from '../vector/lanes';
 import { forEachVector, type Span, storeSpans } from '../vector/loops';
 import { inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { CompensatedSum } from './compensated';
+import { foldLines } from './reduce';
 import { floatBits, template } from './template';
 
 /** Vectors in flight. */
 const GROUP = 4;
 /** Terms are summed plainly over this many vectors, and those sums with compensation. */
 const VECTORS_PER_BLOCK = 32;
-/** An item is a whole row, so longer ones are left to the portable passes, which threads can share. */
+/** An item is a whole row, so longer ones would not be shared among threads. */
 const MAX_LENGTH = 2 ** 14;
 
 const FOLDS: Record<ReductionKind, readonly [identity: number, combine: (a: Float, b: Float) => Float]> = {
@@ -57,9 +64,9 @@ function foldRow(kind: ReductionKind, lanes: number, length: Int, termAt: (index
 }
 
 const rows = template<
-  { chain: Chain; readings: string; isReduced: boolean },
+  { chain: Chain; readings: string },
   { numbers: number[]; sources: number[]; strides: number[]; output: number; length: number }
->('reduceChain', ({ chain, readings, isReduced }, { length, ...args }, { begin, end }, { lanes }) => {
+>('reduceChain', ({ chain, readings }, { length, ...args }, { begin, end }, { lanes }) => {
   const inputs = inputsOf(readings);
   const numbers = args.numbers.map((bits) => bits.bitsAs('float32'));
   loop({ from: begin, to: end }, (row) => {
@@ -72,7 +79,6 @@ const rows = template<
     const element = chain.bind(given, numbers, (kind, term) =>
       foldRow(kind, lanes, length, (index) => term(loadAt(index))),
     );
-    if (isReduced) return store(elementAt(args.output, row), lane(splat(element() as Float), 0));
     const output = elementAt(args.output, row.mul(length));
     forEachVector(lanes, GROUP, length, (spans) =>
       storeSpans(
@@ -84,16 +90,38 @@ const rows = template<
   });
 });
 
-/** Where lines lie side by side, or are shorter than a vector, the portable passes put one in each lane. */
-export function reduceChain(
-  { outer, length, inner, xs, chain, numbers }: Problems['reduceChain'],
-  spec: TensorSpec,
-): Tensor | undefined {
+const finish = portable(
+  'finishChain',
+  { chain: param.constant<Chain>(), numbers: param.floats, xs: param.list(param.optional(param.tensor)) },
+  ({ chain, numbers, xs }, { at }) => {
+    const given = xs.map((x) => x?.at(...at));
+    const totals = given.splice(given.length - chain.reductions.length);
+    return chain.bind(given, numbers, () => totals.shift() as Float)();
+  },
+);
+
+function byReduction(problem: Problems['reduceChain'], spec: TensorSpec): Tensor {
+  const { outer, inner, chain, numbers } = problem;
+  const xs = [...problem.xs];
+  chain.reductions.forEach((kind, known) => {
+    const total = foldLines({ ...problem, kind }, { chain, numbers, xs, known }, { ...spec, shape: [outer, 1, inner] });
+    xs.push(viewOf(total));
+  });
+  const isNeeded = ({ shape }: View): boolean => shape[1] <= spec.shape[1];
+  const views = merged(xs.filter(isNeeded).map((x) => broadcast(x, spec.shape)));
+  const grid = views[0].shape;
+  return finish(spec, { chain, numbers, xs: xs.map((x) => (isNeeded(x) ? views.shift() : undefined)) }, grid);
+}
+
+/** Lines that are shorter than a vector are left to the portable kernel, which puts one in each lane. */
+export function reduceChain(problem: Problems['reduceChain'], spec: TensorSpec): Tensor | undefined {
+  const { outer, length, inner, xs, chain, numbers } = problem;
   const { lanes } = target();
-  if (inner > 1 || length < lanes || length > MAX_LENGTH) return undefined;
+  if (length < lanes) return undefined;
+  if (inner > 1 || spec.shape[1] === 1 || length > MAX_LENGTH) return byReduction(problem, spec);
   const output = uninitialized(spec);
   rows(
-    { chain, readings: readingsOf(xs, 1), isReduced: spec.shape[1] === 1 },
+    { chain, readings: readingsOf(xs, 1) },
     {
       numbers: numbers.map(floatBits),
       sources: xs.map(addressOf),

@@ -1,7 +1,7 @@
 // A reduction runs in passes, each of which folds short blocks. So its error grows with the logarithm of the
 // length, and where the blocks begin does not depend on the threads.
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { type Int, loop, type Problems, select, type Value } from '@isotensor/kernels';
+import { type Chain, type Float, float, type Int, loop, type Problems, select, type Value, type View, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import {
@@ -15,6 +15,7 @@ import {
 } from '../vector/instructions';
 import { acrossLanes, pairwise, upTo } from '../vector/lanes';
 import { forEachCoordinate, inSteps } from '../vector/loops';
+import { inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { floatBits, type Seen, template } from './template';
 
 /** A step adds this many vectors as a tree, and then to its running sum. */
@@ -32,11 +33,22 @@ interface Variant {
   divides: boolean;
   /** How many vectors of columns an item takes. */
   vectors: number;
+  /** If given, the terms are not read but computed, from inputs that are read in these ways. */
+  chain: Chain | undefined;
+  readings: string;
+  /** A bit for each input that is the same along a line. */
+  perLine: number;
+  /** How many of the inputs, the last ones, are the results of the chain's earlier reductions. */
+  known: number;
 }
 
 interface Args {
   grid: number[];
-  source: number;
+  /** The address of each input, and its strides in bytes from one line to the next and along a line. */
+  sources: number[];
+  lineStrides: number[];
+  strides: number[];
+  numbers: number[];
   output: number;
   length: number;
   inner: number;
@@ -69,23 +81,47 @@ function arithmetic(
   };
 }
 
+/** The vector of terms that lies `bytes(input)` into the line, and then a constant `offset` further. */
+type Terms = (bytes: (input: number) => Int, offset: number) => Value;
+
+/** For a vector of neighbouring lines that starts `shift` bytes after `column`, or for one line along itself. */
+function termsOf(variant: Variant, args: Seen<Args>, line: Int, column: Int, shift: number): Terms {
+  const { chain, type, perLine, known } = variant;
+  const startOf = (i: number): Int => args.sources[i].add(line.mul(args.lineStrides[i]));
+  if (!chain) {
+    const start = elementAt(startOf(0), column);
+    return (bytes, offset) => loadVector(type, start.add(bytes(0)), shift + offset);
+  }
+  const inputs = inputsOf(variant.readings);
+  const starts = inputs.map(({ step }, i) => (step === 0 ? startOf(i) : elementAt(startOf(i), column)));
+  const given = inputs.map((input, i) => ((perLine >> i) & 1 ? loadInput(input, starts[i], shift) : undefined));
+  const totals = given.splice(given.length - known);
+  const terms: ((load: (input: number) => Value) => Float)[] = [];
+  chain.bind(
+    given,
+    args.numbers.map((bits) => bits.bitsAs('float32')),
+    (_, term) => (totals[terms.push(term) - 1] ?? float(0)) as Float,
+  );
+  return (bytes, offset) => terms[known]((i) => loadInput(inputs[i], starts[i].add(bytes(i)), shift + offset));
+}
+
 /** The elements to fold are neighbours. An item is a block of a row. */
 const alongRows = template<Variant, Args>('reduceRows', (variant, args, { begin, end }, { lanes }) => {
   const { identity, combine, finish } = arithmetic(variant, args);
   forEachCoordinate(args.grid, begin, end, ([row, block], item) => {
     const first = block.mul(args.blockLength);
     const count = args.length.sub(first).min(args.blockLength);
-    const source = elementAt(args.source, row.mul(args.length).add(first));
+    const terms = termsOf(variant, args, row, first, 0);
     const total = vectorLocal(identity);
     const whole = count.and(-VECTORS_PER_STEP * lanes);
     loop({ to: whole, step: VECTORS_PER_STEP * lanes }, (i) => {
       const vectors: Value[] = upTo(VECTORS_PER_STEP).map((v) =>
-        loadVector(variant.type, elementAt(source, i), 4 * lanes * v),
+        terms(() => i.shl(2), 4 * lanes * v),
       );
       total.update((sum) => combine(sum, pairwise(vectors, combine)));
     });
     loop({ from: whole, to: count, step: lanes }, (i) => {
-      const vector: Value = loadVector(variant.type, elementAt(source, i));
+      const vector: Value = terms(() => i.shl(2), 0);
       total.update((sum) => combine(sum, select(laneNumbers().lt(count.sub(i)), vector, identity)));
     });
     store(elementAt(args.output, item), finish(lane(acrossLanes(lanes, total.get(), combine) as Int, 0)));
@@ -98,13 +134,13 @@ const acrossRows = template<Variant, Args>('reduceColumns', (variant, args, fram
   const { grid, inner, length } = args;
   forEachCoordinate(grid, frame.begin, frame.end, ([outer, block, strip]) => {
     const column = strip.mul(variant.vectors * lanes);
-    const source = elementAt(args.source, outer.mul(length).mul(inner).add(column));
+    const terms = upTo(variant.vectors).map((v) => termsOf(variant, args, outer, column, 4 * lanes * v));
     const totals = upTo(variant.vectors).map(() => vectorLocal(identity));
     const first = block.mul(args.blockLength);
     inSteps(ROWS_PER_STEP, first, first.add(args.blockLength).min(length), (row, rows) => {
-      const starts = upTo(rows).map((r) => elementAt(source, row.add(r).mul(inner)));
+      const distances = upTo(rows).map((r) => args.strides.map((stride) => row.add(r).mul(stride)));
       totals.forEach((total, v) => {
-        const vectors: Value[] = starts.map((start) => loadVector(variant.type, start, 4 * lanes * v));
+        const vectors: Value[] = distances.map((bytes) => terms[v]((i) => bytes[i], 0));
         total.update((sum) => combine(sum, pairwise(vectors, combine)));
       });
     });
@@ -115,29 +151,53 @@ const acrossRows = template<Variant, Args>('reduceColumns', (variant, args, fram
   });
 });
 
-export function reduce(
-  { x, outer, length, inner, kind }: Problems['reduce'],
+/** The terms of one reduction of a chain. */
+export interface ChainTerms {
+  readonly chain: Chain;
+  readonly numbers: readonly number[];
+  /** The chain's inputs, and then the results of its `known` earlier reductions. */
+  readonly xs: readonly View[];
+  readonly known: number;
+}
+
+/** Folds the lines of a tensor, or terms that are computed as they are needed. */
+export function foldLines(
+  { outer, length, inner, kind }: Omit<Problems['reduce'], 'x'>,
+  terms: Tensor | ChainTerms,
   spec: TensorSpec,
-): Tensor | undefined {
+): Tensor {
   const { lanes } = target();
-  // The portable kernel puts a row in each lane, which suits rows that are shorter than a vector.
-  if (inner === 1 && length < lanes) return undefined;
-  const dtype = x.dtype as keyof typeof IDENTITY;
+  const dtype = spec.dtype as keyof typeof IDENTITY;
   const [type, operation] = [dtype === 'float32' ? dtype : 'int32', OPERATION[kind]] as const;
   const rowsPerBlock = inner >= FAR_ROW ? FAR_ROWS_PER_BLOCK : STEPS_PER_BLOCK * ROWS_PER_STEP;
   const blockLength = inner === 1 ? STEPS_PER_BLOCK * VECTORS_PER_STEP * lanes : rowsPerBlock;
-  const vectors = Math.min(4, Math.ceil(inner / lanes));
   const [identity, divisor] = [IDENTITY[dtype][operation], floatBits(length)];
 
-  for (let source = x, left = length; ;) {
+  for (let source = terms, left = length; ;) {
+    const { chain, numbers = [], xs, known = 0 }: Partial<ChainTerms> & Pick<ChainTerms, 'xs'> =
+      'chain' in source ? source : { xs: [viewOf(source, [outer, left, inner])] };
+    const vectors = Math.min(chain ? 2 : 4, Math.ceil(inner / lanes));
     const blocks = Math.max(Math.ceil(left / blockLength), 1);
     const output = uninitialized(blocks === 1 ? spec : { shape: [outer, blocks, inner], dtype });
-    const variant = { type, operation, divides: kind === 'mean' && blocks === 1, vectors };
+    const variant = {
+      type,
+      operation,
+      divides: kind === 'mean' && blocks === 1,
+      vectors,
+      chain,
+      readings: chain ? readingsOf(xs, inner === 1 ? 1 : 2) : '',
+      perLine: chain ? xs.reduce((bits, { shape }, i) => bits | (Number(shape[1] === 1) << i), 0) : 0,
+      known,
+    };
     const strips = Math.ceil(inner / (vectors * lanes));
-    const grid = inner === 1 ? [outer, blocks] : [outer, blocks, strips];
+    const stridesAlong = (axis: number): number[] =>
+      xs.map(({ shape, strides }) => (shape[axis] > 1 ? 4 * strides[axis] : 0));
     const args = {
-      grid,
-      source: addressOf(source),
+      grid: inner === 1 ? [outer, blocks] : [outer, blocks, strips],
+      sources: xs.map(addressOf),
+      lineStrides: stridesAlong(0),
+      strides: stridesAlong(1),
+      numbers: numbers.map(floatBits),
       output: addressOf(output),
       length: left,
       inner,
@@ -145,10 +205,15 @@ export function reduce(
       identity,
       divisor,
     };
-    const taken = Math.min(left, blockLength);
-    if (inner === 1) alongRows(variant, args, outer * blocks, 20 + taken / lanes);
-    else acrossRows(variant, args, outer * blocks * strips, 20 + taken * vectors);
+    const work = Math.min(left, blockLength) * (chain ? 4 : 1);
+    if (inner === 1) alongRows(variant, args, outer * blocks, 20 + work / lanes);
+    else acrossRows(variant, args, outer * blocks * strips, 20 + work * vectors);
     if (blocks === 1) return output;
     [source, left] = [output, blocks];
   }
+}
+
+/** The portable kernel puts a row in each lane, which suits rows that are shorter than a vector. */
+export function reduce(problem: Problems['reduce'], spec: TensorSpec): Tensor | undefined {
+  return problem.inner === 1 && problem.length < target().lanes ? undefined : foldLines(problem, problem.x, spec);
 }
