@@ -1,10 +1,8 @@
-import '@isotensor/backend-cpu';
+import { configureCpu } from '@isotensor/backend-cpu';
 import * as tf from '@isotensor/core';
 import { compile } from '@isotensor/graph';
+import { FUSIONS, random } from './fusions';
 import { expectAlike } from './random-program';
-
-let seed = 0;
-const random = (...shape) => tf.randomNormal(shape, 0, 1, 'float32', ++seed);
 
 beforeEach(() => tf.engine().startScope());
 afterEach(() => tf.engine().endScope());
@@ -103,13 +101,64 @@ test('an NCHW network is transposed only at its ends', async () => {
     return tf.concat([gated, first], 1).conv2d(wide, 1, 'valid', 'NCHW');
   };
   const kernels = await kernelsOf(fn, random(2, 2, 5, 4));
-  expect(kernels.join(' ')).toBe('Transpose FusedConv2D Mean Sigmoid Multiply Concat Conv2D Transpose');
+  expect(kernels.join(' ')).toBe('Transpose FusedConv2D FusedReduction Multiply Concat Conv2D Transpose');
 });
 
 test('a transposed operand becomes a flag of its product', async () => {
   expect(
     await kernelsOf((a, b) => a.matMul(b.transpose([0, 2, 1])), random(2, 3, 4), random(2, 5, 4)),
   ).toEqual(['BatchMatMul']);
+});
+
+test.each(Object.keys(FUSIONS))('it fuses %s', async (name) => {
+  const [kernels, fn, ...args] = FUSIONS[name]();
+  expect(await kernelsOf(fn, ...args)).toEqual(kernels);
+});
+
+test('what is needed elsewhere, dear to compute twice, or broadcast across the lines is stored', async () => {
+  const [q, k] = [random(2, 9, 4), random(2, 9, 4)];
+  const withWeights = (a, b) => {
+    const weights = a.matMul(b, false, true).softmax();
+    return [weights, weights.matMul(b)];
+  };
+  expect(await kernelsOf(withWeights, q, k)).toEqual(['BatchMatMul', 'Softmax', 'BatchMatMul']);
+  expect(await kernelsOf((x) => tf.layerNorm(x.gelu()), q)).toEqual(['Gelu', 'FusedReduction']);
+  expect(await kernelsOf((x, y) => x.mul(y).sum(2), q, random(9, 4))).toEqual(['Multiply', 'Sum']);
+});
+
+test('attention over a long sequence holds no matrix of scores', () => {
+  const x = random(4000, 4);
+  const fast = compile((y) => tf.scaledDotProductAttention(y, y, y));
+  const { heapBytes } = tf.memory();
+  expectAlike(fast(x).slice(3997), tf.scaledDotProductAttention(x.slice(3997), x, x));
+  expect(tf.memory().heapBytes - heapBytes).toBeLessThan(4000 * 4000);
+  fast.dispose();
+});
+
+test('a query whose keys are all masked gives NaN, as softmax does', async () => {
+  const mask = tf.range(0, 20).log().reshape([20, 1]);
+  const fn = (y) => y.matMul(y, false, true).add(mask).softmax().matMul(y);
+  const x = random(20, 4);
+  expect(fn(x).dataSync()[0]).toBeNaN();
+  expect(await kernelsOf(fn, x)).toEqual(['FusedAttention']);
+});
+
+test('fused reductions and attention do not depend on the number of threads', () => {
+  const x = random(300, 200);
+  const fast = compile((y) => [
+    y.square().mean().sqrt(),
+    tf.moments(y, 0).variance,
+    tf.layerNorm(y),
+    tf.scaledDotProductAttention(y, y, y),
+  ]);
+  const { threads } = configureCpu();
+  const [alone, shared] = [1, 3].map((count) => {
+    configureCpu({ threads: count });
+    return fast(x).map((y) => y.dataSync().join());
+  });
+  configureCpu({ threads });
+  fast.dispose();
+  expect(shared).toEqual(alone);
 });
 
 test('weights or scales that are not finite are left where they are', async () => {

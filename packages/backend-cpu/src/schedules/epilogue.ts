@@ -3,6 +3,9 @@ import { addressOf } from '../memory/buffer';
 import { elementAt, loadVector } from '../vector/instructions';
 import { floatBits } from './template';
 
+/** Unrolled for every sum of a tile, a chain overflows the cache of decoded instructions. It goes over the stored sums. */
+export const isChain = (activation: Activation): boolean => typeof activation === 'object';
+
 /** What an activation needs: the address of prelu's slopes, or the bits of its numbers. */
 export function activationArguments({ slopes, numbers = [] }: Epilogue): number[] {
   return slopes ? [addressOf(slopes)] : numbers.map(floatBits);

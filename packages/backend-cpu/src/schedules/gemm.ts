@@ -21,7 +21,7 @@ import { target } from '../tier';
 import { elementAt, loadSplat, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
 import { upTo } from '../vector/lanes';
 import { coordinatesOf, forEachCoordinate, offsetOf } from '../vector/loops';
-import { activationAt } from './epilogue';
+import { activationAt, isChain } from './epilogue';
 import { type Seen, template } from './template';
 
 /** A quarter of a common L2 cache. */
@@ -213,8 +213,6 @@ function storeSums(
   const activations = sums[0].map((_, v) =>
     activationAt(activation, args.activationArgs, column.add(v * lanes)),
   );
-  // Unrolled for every sum, a chain would overflow the cache of decoded instructions. It goes over the stored rows.
-  const isChain = typeof activation === 'object';
   const addresses = sums.map((_, r) => elementAt(output, n.mul(r).add(column)));
   const toResidual = args.residual.sub(args.output);
   const results = sums.map((row, r) => {
@@ -224,7 +222,7 @@ function storeSums(
       const own = sum.get() as Float;
       const total = hasScale ? own.mulAdd(ofColumn(args.scale), ofColumn(args.bias)) : own;
       const x = hasResidual ? total.add(loadVector('float32', residuals, 4 * lanes * v)) : total;
-      return isChain ? x : activations[v](x);
+      return isChain(activation) ? x : activations[v](x);
     });
   });
   const remaining = n.sub(column);
@@ -237,7 +235,7 @@ function storeSums(
         row.forEach((result, v) => storeFirst(count.sub(v * lanes), addresses[r], result, 4 * lanes * v));
       }),
   );
-  if (!isChain) return;
+  if (!isChain(activation)) return;
   loop({ from: skipped, to: sums.length }, (row) => {
     const address = elementAt(addresses[0], n.mul(row));
     activations

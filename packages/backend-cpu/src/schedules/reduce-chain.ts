@@ -104,7 +104,11 @@ function byReduction(problem: Problems['reduceChain'], spec: TensorSpec): Tensor
   const { outer, inner, chain, numbers } = problem;
   const xs = [...problem.xs];
   chain.reductions.forEach((kind, known) => {
-    const total = foldLines({ ...problem, kind }, { chain, numbers, xs, known }, { ...spec, shape: [outer, 1, inner] });
+    const total = foldLines(
+      { ...problem, kind },
+      { chain, numbers, xs, known },
+      { ...spec, shape: [outer, 1, inner] },
+    );
     xs.push(viewOf(total));
   });
   const isNeeded = ({ shape }: View): boolean => shape[1] <= spec.shape[1];

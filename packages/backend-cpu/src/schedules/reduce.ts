@@ -1,7 +1,18 @@
 // A reduction runs in passes, each of which folds short blocks. So its error grows with the logarithm of the
 // length, and where the blocks begin does not depend on the threads.
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { type Chain, type Float, float, type Int, loop, type Problems, select, type Value, type View, viewOf } from '@isotensor/kernels';
+import {
+  type Chain,
+  type Float,
+  float,
+  type Int,
+  loop,
+  type Problems,
+  select,
+  type Value,
+  type View,
+  viewOf,
+} from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import {
@@ -94,7 +105,9 @@ function termsOf(variant: Variant, args: Seen<Args>, line: Int, column: Int, shi
   }
   const inputs = inputsOf(variant.readings);
   const starts = inputs.map(({ step }, i) => (step === 0 ? startOf(i) : elementAt(startOf(i), column)));
-  const given = inputs.map((input, i) => ((perLine >> i) & 1 ? loadInput(input, starts[i], shift) : undefined));
+  const given = inputs.map((input, i) =>
+    (perLine >> i) & 1 ? loadInput(input, starts[i], shift) : undefined,
+  );
   const totals = given.splice(given.length - known);
   const terms: ((load: (input: number) => Value) => Float)[] = [];
   chain.bind(
@@ -102,7 +115,8 @@ function termsOf(variant: Variant, args: Seen<Args>, line: Int, column: Int, shi
     args.numbers.map((bits) => bits.bitsAs('float32')),
     (_, term) => (totals[terms.push(term) - 1] ?? float(0)) as Float,
   );
-  return (bytes, offset) => terms[known]((i) => loadInput(inputs[i], starts[i].add(bytes(i)), shift + offset));
+  return (bytes, offset) =>
+    terms[known]((i) => loadInput(inputs[i], starts[i].add(bytes(i)), shift + offset));
 }
 
 /** The elements to fold are neighbours. An item is a block of a row. */
@@ -115,9 +129,7 @@ const alongRows = template<Variant, Args>('reduceRows', (variant, args, { begin,
     const total = vectorLocal(identity);
     const whole = count.and(-VECTORS_PER_STEP * lanes);
     loop({ to: whole, step: VECTORS_PER_STEP * lanes }, (i) => {
-      const vectors: Value[] = upTo(VECTORS_PER_STEP).map((v) =>
-        terms(() => i.shl(2), 4 * lanes * v),
-      );
+      const vectors: Value[] = upTo(VECTORS_PER_STEP).map((v) => terms(() => i.shl(2), 4 * lanes * v));
       total.update((sum) => combine(sum, pairwise(vectors, combine)));
     });
     loop({ from: whole, to: count, step: lanes }, (i) => {
@@ -174,8 +186,14 @@ export function foldLines(
   const [identity, divisor] = [IDENTITY[dtype][operation], floatBits(length)];
 
   for (let source = terms, left = length; ;) {
-    const { chain, numbers = [], xs, known = 0 }: Partial<ChainTerms> & Pick<ChainTerms, 'xs'> =
-      'chain' in source ? source : { xs: [viewOf(source, [outer, left, inner])] };
+    const {
+      chain,
+      numbers = [],
+      xs,
+      known = 0,
+    }: Partial<ChainTerms> & Pick<ChainTerms, 'xs'> = 'chain' in source
+      ? source
+      : { xs: [viewOf(source, [outer, left, inner])] };
     const vectors = Math.min(chain ? 2 : 4, Math.ceil(inner / lanes));
     const blocks = Math.max(Math.ceil(left / blockLength), 1);
     const output = uninitialized(blocks === 1 ? spec : { shape: [outer, blocks, inner], dtype });
@@ -215,5 +233,7 @@ export function foldLines(
 
 /** The portable kernel puts a row in each lane, which suits rows that are shorter than a vector. */
 export function reduce(problem: Problems['reduce'], spec: TensorSpec): Tensor | undefined {
-  return problem.inner === 1 && problem.length < target().lanes ? undefined : foldLines(problem, problem.x, spec);
+  return problem.inner === 1 && problem.length < target().lanes
+    ? undefined
+    : foldLines(problem, problem.x, spec);
 }

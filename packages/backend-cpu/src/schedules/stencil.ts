@@ -19,8 +19,8 @@ import {
 import { target } from '../tier';
 import { elementAt, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
 import { upTo } from '../vector/lanes';
-import { forEachCoordinate } from '../vector/loops';
-import { activationAt } from './epilogue';
+import { forEachCoordinate, forEachVector, storeSpans } from '../vector/loops';
+import { activationAt, isChain } from './epilogue';
 import { type Seen, template } from './template';
 
 const PIXELS_PER_TILE = 4;
@@ -186,8 +186,15 @@ const rows = template<Variant, Args>(
   'stencil',
   (variant, { window, operands, innerFrom, innerTo }, { begin, end }, { lanes }) => {
     const args = { ...window, ...operands };
-    forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y]) => {
-      const row = new Row(variant, args, lanes, image, y);
+    forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y], index) => {
+      const { activation } = variant;
+      const row = new Row(
+        isChain(activation) ? { ...variant, activation: 'linear' } : variant,
+        args,
+        lanes,
+        image,
+        y,
+      );
       if (variant.width > 0) {
         // The last tile moves back to end with the run, and computes some pixels a second time.
         loop({ from: innerFrom, to: innerTo, step: PIXELS_PER_TILE }, (x) =>
@@ -196,6 +203,19 @@ const rows = template<Variant, Args>(
       }
       const skipped = innerTo.sub(innerFrom);
       loop(window.outWidth.sub(skipped), (i) => row.pixel(select(i.lt(innerFrom), i, i.add(skipped))));
+      if (!isChain(activation)) return;
+      const length = args.outWidth.mul(args.outChannels);
+      const [output, activate] = [
+        elementAt(args.output, index.mul(length)),
+        activationAt(activation, args.activationArgs, int(0)),
+      ];
+      forEachVector(lanes, 2, length, (spans) =>
+        storeSpans(
+          output,
+          spans,
+          spans.map((span) => activate(loadVector('float32', elementAt(output, span.index)))),
+        ),
+      );
     });
   },
 );
