@@ -2,7 +2,9 @@
 // they share with them. It is for our own packages of the same version alone, and may change in any release.
 import './ops';
 
-export { decomposingKernels } from './engine/dispatch';
+export { getOpDefinitions } from './definition/op-registry';
+export { withBackend } from './engine/backend-registry';
+export { applyOp, decomposingKernels } from './engine/dispatch';
 export { checkFit } from './engine/installation';
 export { kernelRevision } from './engine/kernel-registry';
 export { prepareKernel } from './engine/prepare-kernel';
@@ -10,6 +12,7 @@ export type { PreparableKernel } from './engine/prepare-kernel';
 export { activeTracer, settle, untraced, withTracer } from './engine/tracing';
 export type { HostEffect, Tracer } from './engine/tracing';
 export { CachedTensor } from './tensor/cached-tensor';
+export { checkShape } from './tensor/shape';
 export { storageOf } from './tensor/tensor';
 export { variables } from './tensor/variable';
 

@@ -1,5 +1,5 @@
 import { tidy } from '@isotensor/core';
-import { withBackend } from '@isotensor/core/backend';
+import { withBackend } from '@isotensor/core/internal';
 import { type BlockCall, BlockOperator, type Routine } from './block-operator';
 import type { Stretches } from './compile/stretches';
 import type { DeviceContext } from './device-context';

@@ -1,6 +1,6 @@
 import { registerKernel } from '@isotensor/core';
-import { decomposed, getOpDefinitions } from '@isotensor/core/backend';
-import { decomposingKernels, repeatableKernels } from '@isotensor/core/internal';
+import { decomposed } from '@isotensor/core/backend';
+import { decomposingKernels, getOpDefinitions, repeatableKernels } from '@isotensor/core/internal';
 import type { Kernel } from './kernel';
 import { castKernel } from './ops/cast';
 import { creationKernels } from './ops/creation';

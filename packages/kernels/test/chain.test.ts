@@ -1,7 +1,6 @@
 import '@isotensor/backend-cpu';
 import * as tf from '@isotensor/core';
-import { getOpDefinitions } from '@isotensor/core/backend';
-import { canLink } from '@isotensor/core/internal';
+import { canLink, getOpDefinitions } from '@isotensor/core/internal';
 
 const VALUES = {
   float32: [NaN, Infinity, -Infinity, -0, 0, 1e-3, 0.7, -2.5, 3, 90],

@@ -1,5 +1,5 @@
 import { attr, defineOp, Tensor, tidy } from '@isotensor/core';
-import { withBackend } from '@isotensor/core/backend';
+import { withBackend } from '@isotensor/core/internal';
 import { type DeviceContext, type OpDesc, Operator, OpRegistry, type Scope } from '@isotensor/graph';
 
 type PlainAttrs = Readonly<Record<string, unknown>>;

@@ -1,5 +1,5 @@
 import type { NamedAttrs } from '@isotensor/core';
-import { applyOp, withBackend } from '@isotensor/core/backend';
+import { applyOp, withBackend } from '@isotensor/core/internal';
 import type { DeviceContext } from '../device-context';
 import type { Shortcut } from '../host-arithmetic';
 import { Operator } from '../operator';

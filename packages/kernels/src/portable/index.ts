@@ -5,5 +5,5 @@ export type { Param } from './param';
 export { portable } from './portable';
 export type { Portable } from './portable';
 export type { Input, Position } from './signature';
-export { asView, broadcast, merged, permuted, restrided, sliced, viewOf } from './view';
+export { broadcast, merged, permuted, restrided, sliced, viewOf } from './view';
 export type { View } from './view';

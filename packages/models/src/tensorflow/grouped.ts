@@ -11,7 +11,8 @@ import {
   type Tensor,
   tidy,
 } from '@isotensor/core';
-import { applyOp, getOpDefinition, withBackend } from '@isotensor/core/backend';
+import { getOpDefinition } from '@isotensor/core/backend';
+import { applyOp, withBackend } from '@isotensor/core/internal';
 import { type DeviceContext, Operator, OpRegistry, type Scope } from '@isotensor/graph';
 
 /** The convolutions that may have groups, and what each is when a group is one channel. */

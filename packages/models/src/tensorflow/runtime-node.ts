@@ -1,6 +1,6 @@
 // The operator that stands in a program for a node that could not be lowered beforehand.
 import { attr, defineOp, engine, type NamedAttrs, type NamedTensors, Tensor, tidy } from '@isotensor/core';
-import { withBackend } from '@isotensor/core/backend';
+import { withBackend } from '@isotensor/core/internal';
 import { type DeviceContext, Operator, OpRegistry, type Scope, type Value } from '@isotensor/graph';
 import { bySlot } from '../op-slots';
 import { runGrouped } from './grouped';

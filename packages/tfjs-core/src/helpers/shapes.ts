@@ -1,5 +1,6 @@
 // The part of `util` that is about shapes and places in them.
-import { checkShape, resolveAxis, sizeFromShape, stridesOf } from '@isotensor/core/backend';
+import { resolveAxis, sizeFromShape, stridesOf } from '@isotensor/core/backend';
+import { checkShape } from '@isotensor/core/internal';
 import type { FlatVector } from '../types';
 
 export { checkShape as assertNonNegativeIntegerDimensions, sizeFromShape };

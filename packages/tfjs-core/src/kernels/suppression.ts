@@ -1,7 +1,8 @@
 // Non-max suppression by the conventions of TensorFlow.js, after core's checks.
 import * as core from '@isotensor/core';
 import type { Tensor, TypedArray } from '@isotensor/core';
-import { checkShape, getOpDefinition } from '@isotensor/core/backend';
+import { getOpDefinition } from '@isotensor/core/backend';
+import { checkShape } from '@isotensor/core/internal';
 import { nonMaxSuppressionV4Impl, nonMaxSuppressionV5Impl } from '../helpers/kernel-impls';
 import type { NonMaxSuppressionV4Attrs, NonMaxSuppressionV5Attrs } from './attrs';
 

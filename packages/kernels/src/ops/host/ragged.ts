@@ -1,6 +1,12 @@
 import { gather, type Tensor } from '@isotensor/core';
-import { checkShape, fromValues, sizeFromShape } from '@isotensor/core/backend';
-import { raggedAxes, RaggedGather, RaggedRange, RaggedTensorToTensor } from '@isotensor/core/internal';
+import { fromValues, sizeFromShape } from '@isotensor/core/backend';
+import {
+  checkShape,
+  raggedAxes,
+  RaggedGather,
+  RaggedRange,
+  RaggedTensorToTensor,
+} from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
 import { allocate, gatherOr, ints } from './results';
 

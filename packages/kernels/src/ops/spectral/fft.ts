@@ -1,6 +1,6 @@
 import { enclosingPowerOfTwo, type Tensor, type TensorSpec } from '@isotensor/core';
-import { checkShape, sizeFromShape } from '@isotensor/core/backend';
-import { PlanarFFT } from '@isotensor/core/internal';
+import { sizeFromShape } from '@isotensor/core/backend';
+import { checkShape, PlanarFFT } from '@isotensor/core/internal';
 import { kernel } from '../../kernel';
 import { float, type Float, guarded, int, select } from '../../language';
 import { param, portable, viewOf } from '../../portable';
