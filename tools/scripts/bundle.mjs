@@ -19,7 +19,7 @@ import { withArrows } from './arrows.mjs';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 // An entry is named by the file that it leads to, since many subpaths, or a pattern, may lead to one.
-const doors = Object.values(exports).flatMap((conditions) => conditions.node?.import.default ?? []);
+const doors = Object.values(exports).flatMap((target) => (target.node ?? target).import?.default ?? []);
 const names = [...new Set(doors.map((door) => door.replace(/^\.\/dist\/|(\.node)?\.mjs$/g, '')))];
 const isDropIn = packageName.includes('/tfjs');
 const hasSource = (entry) => existsSync(`src/${entry}.ts`);

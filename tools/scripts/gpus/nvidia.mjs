@@ -1,7 +1,8 @@
 // Finds NVIDIA's own tools and headers, against which the CUDA backend and its stand-in are checked.
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { attempt, root } from '../workspace.mjs';
+import { installFromConda } from '../conda.mjs';
+import { root } from '../workspace.mjs';
 import { findProgram } from './system.mjs';
 
 /** What to take from conda-forge. The headers' dependencies would bring half a gigabyte of libraries. */
@@ -30,28 +31,10 @@ const FILES = {
   'libcublas.so': STUB,
 };
 
-const failedKits = new Set();
-
 function toolkits() {
   const program = findProgram('nvcc', 'ptxas');
   const { CUDA_HOME, CUDA_PATH } = process.env;
   return [CUDA_HOME, CUDA_PATH, program && path.join(realpathSync(program), '..', '..'), '/usr/local/cuda'];
-}
-
-function installKit(kit, prefix) {
-  const isOffered = process.platform === 'linux' && process.arch === 'x64';
-  if (!isOffered || failedKits.has(kit) || !findProgram('micromamba')) return;
-  console.error(`Installing NVIDIA's ${kit} from conda-forge…`);
-  // Tests that run side by side may both get here, so the folder appears whole or not at all.
-  const draft = `${prefix}.${process.pid}`;
-  mkdirSync(path.dirname(prefix), { recursive: true });
-  const options = ['--yes', '--prefix', draft, '--override-channels', '--channel', 'conda-forge'];
-  const failure = attempt('micromamba', ['create', ...options, ...KITS[kit]], { quiet: true });
-  if (failure) {
-    failedKits.add(kit);
-    console.error(failure.output);
-  } else if (!existsSync(prefix)) renameSync(draft, prefix);
-  rmSync(draft, { recursive: true, force: true });
 }
 
 /**
@@ -68,7 +51,8 @@ export function findNvidia(file) {
       .find(existsSync);
   const found = search([...toolkits(), own]);
   if (found) return found;
-  installKit(kit, own);
+  const isOffered = process.platform === 'linux' && process.arch === 'x64';
+  if (isOffered) installFromConda(`NVIDIA's ${kit}`, own, KITS[kit]);
   return search([own]);
 }
 
