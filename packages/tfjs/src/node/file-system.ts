@@ -9,7 +9,9 @@ function parse(text: string): io.ModelJSON {
   try {
     json = JSON.parse(text) as Partial<io.ModelJSON> | null;
   } catch (cause) {
-    throw new Error('it is not a model.json: it is not JSON, or is cut short', { cause });
+    throw new Error(`it is not JSON, or is cut short (${(cause as Error).message.replace(/\s+/g, ' ')})`, {
+      cause,
+    });
   }
   if (json?.modelTopology == null && json?.weightsManifest == null) {
     throw new Error('it is not a model.json: it has neither modelTopology nor weightsManifest');

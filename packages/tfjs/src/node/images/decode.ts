@@ -2,15 +2,14 @@
 import { type Rank, tensor, type Tensor3D, type Tensor4D } from '@isotensor/tfjs-core';
 import { readBmp } from './bmp';
 import { readGif } from './gif';
-import { readJpeg } from './jpeg';
+import { type JpegOptions, readJpeg } from './jpeg';
 import { type Picture, shrunk, valuesOf } from './picture';
 import { readPng } from './png';
 
-interface Options {
+interface Options extends JpegOptions {
   readonly channels?: number;
   readonly dtype?: string;
   readonly ratio?: number;
-  readonly recoversTruncated?: boolean;
   /** Which files get an axis of frames. */
   readonly frames?: 'gif' | 'any';
 }
@@ -22,11 +21,7 @@ interface Format {
 }
 
 const FORMATS: readonly Format[] = [
-  {
-    name: 'JPEG',
-    signature: '\xff\xd8\xff',
-    read: (bytes, { recoversTruncated }) => readJpeg(bytes, recoversTruncated),
-  },
+  { name: 'JPEG', signature: '\xff\xd8\xff', read: readJpeg },
   { name: 'PNG', signature: '\x89PNG\r\n\x1a\n', read: readPng },
   { name: 'GIF', signature: 'GIF8', read: (bytes, { frames }) => readGif(bytes, frames ? Infinity : 1) },
   { name: 'BMP', signature: 'BM', read: readBmp },
@@ -81,18 +76,24 @@ export function decodeImage(
 /**
  * See `decodeImage`.
  * @param ratio 2, 4 or 8 to shrink the picture by that much.
+ * @param fancyUpscaling whether colours that are stored at half the resolution are interpolated, as by default.
  * @param tryRecoverTruncated whether a file that is cut short gives what it has, and grey for the rest.
  */
 export function decodeJpeg(
   contents: Uint8Array,
   channels?: number,
   ratio?: number,
-  _fancyUpscaling?: boolean,
+  fancyUpscaling?: boolean,
   tryRecoverTruncated?: boolean,
   _acceptableFraction?: number,
   _dctMethod?: string,
 ): Tensor3D {
-  return decode('decodeJpeg', contents, { channels, ratio, recoversTruncated: tryRecoverTruncated });
+  return decode('decodeJpeg', contents, {
+    channels,
+    ratio,
+    interpolates: fancyUpscaling,
+    recoversTruncated: tryRecoverTruncated,
+  });
 }
 
 /** See `decodeImage`. */

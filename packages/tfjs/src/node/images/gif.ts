@@ -32,9 +32,11 @@ function checkCodes(bytes: Buffer, { data_offset: start, width, height }: Frame)
         [next, codeBits, previous] = [end + 1, rootBits + 1, 0];
         continue;
       }
-      if (previous > 0 && next < lengths.length) lengths[next++] = previous + 1;
+      if (previous > 0 && next < lengths.length) {
+        lengths[next++] = previous + 1;
+        if (next >= 1 << codeBits && codeBits < MAX_CODE_BITS) codeBits++;
+      }
       if (code === end || code >= next) throw new Error('a frame is damaged');
-      if (next >= 1 << codeBits && codeBits < MAX_CODE_BITS) codeBits++;
       pixels += previous = lengths[code];
       if (pixels >= width * height) return;
     }
