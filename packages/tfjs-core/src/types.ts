@@ -14,6 +14,9 @@ export interface TensorInfo {
 
 export type NamedVariableMap = Record<string, Variable>;
 
+/** What a function gives that returns nothing. */
+type Nothing = ReturnType<() => void>;
+
 /** A tensor, or what may hold tensors at any depth. */
 export type TensorContainer =
   | Tensor
@@ -24,7 +27,7 @@ export type TensorContainer =
   | number
   | boolean
   | null
-  | void;
+  | Nothing;
 export type TensorContainerArray = TensorContainer[];
 export interface TensorContainerObject {
   [name: string]: TensorContainer;

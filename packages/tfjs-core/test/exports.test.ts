@@ -8,7 +8,7 @@ import { real } from './real';
 
 function valuesOf(namespace, prefix = '') {
   return Object.entries(namespace).flatMap(([name, value]) => {
-    if (name === 'ENV' || name === 'train') return name;
+    if (['ENV', 'train', 'OptimizerConstructors'].includes(name)) return name;
     if (typeof value === 'object') return valuesOf(value, `${prefix}${name}.`);
     return `${prefix}${name}: ${typeof value === 'function' ? 'function' : value}`;
   });

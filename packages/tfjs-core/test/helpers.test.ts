@@ -26,7 +26,7 @@ const rounding = optional(constantFrom('floor', 'ceil', 'round'));
 const named = constantFrom('same', 'valid');
 const image = (rank) => list(int(6, 9), rank + 2);
 const explicit = list(list(int(0, 2), 2), 4);
-const blocks = shaped((shape, rank) => [constant(shape), list(size, 1, 2), size, fc.boolean()]).filter(
+const blocks = shaped((shape) => [constant(shape), list(size, 1, 2), size, fc.boolean()]).filter(
   ([shape, block]) => block.length < shape.length,
 );
 const crops = list(list(int(0, 1), 2), 2);

@@ -1,5 +1,6 @@
 // The real @tensorflow/tfjs-core and its CPU backend, kept apart from the globals that the drop-in uses.
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 
 function load(name, modules, ownGlobal) {
   const module = { exports: {} };
@@ -10,7 +11,7 @@ function load(name, modules, ownGlobal) {
     'global',
     readFileSync(require.resolve(name), 'utf8'),
   );
-  run(module, module.exports, (wanted) => modules[wanted] ?? require(wanted), ownGlobal);
+  run(module, module.exports, (wanted) => modules[wanted] ?? createRequire(__filename)(wanted), ownGlobal);
   return module.exports;
 }
 

@@ -18,10 +18,8 @@ export function assertAxesAreInnerMostDims(caller: string, axes: number[], rank:
 
 /** Deals `inner` out to `axes`, and `outer` to the other axes. */
 export function combineLocations(outer: number[], inner: number[], axes: number[]): number[] {
-  const [outerLeft, innerLeft] = [[...outer], [...inner]];
-  return upTo(outer.length + inner.length).map((axis) =>
-    (axes.includes(axis) ? innerLeft : outerLeft).shift()!,
-  );
+  let [i, o] = [0, 0];
+  return upTo(outer.length + inner.length).map((axis) => (axes.includes(axis) ? inner[i++] : outer[o++]));
 }
 
 /** The sizes of the axes that stay, and of those that are reduced. */

@@ -15,7 +15,7 @@ export interface ScatterShapeInfo {
 /** Indices of rank 1 have one coordinate each. */
 function layoutOf({ shape }: TensorInfo): { places: number[]; depth: number } {
   return shape.length > 1
-    ? { places: shape.slice(0, -1), depth: shape.at(-1)! }
+    ? { places: shape.slice(0, -1), depth: shape[shape.length - 1] }
     : { places: shape, depth: 1 };
 }
 

@@ -103,7 +103,7 @@ export function computeConv3DInfo(
 
 /** The filter of a convolution that has the windows and the channels of a pooling. */
 function poolingFilter(inShape: number[], window: number | number[], layout: Layout): number[] {
-  const channels = inShape.at(layout === 'channelsFirst' ? 1 : -1)!;
+  const channels = inShape[layout === 'channelsFirst' ? 1 : inShape.length - 1];
   const sizes = typeof window === 'number' ? inShape.slice(2).fill(window) : window;
   return [...sizes, channels, channels];
 }

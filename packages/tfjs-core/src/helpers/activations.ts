@@ -25,7 +25,7 @@ export function applyActivation(
   const activations = {
     ...{ elu, relu, relu6, sigmoid },
     linear: () => x,
-    prelu: () => core.prelu(x, preluSlopes!),
+    prelu: () => core.prelu(x, preluSlopes as Tensor),
     leakyrelu: () => core.leakyRelu(x, leakySlope),
   };
   if (!Object.hasOwn(activations, activation)) throw new Error(`There is no activation '${activation}'.`);

@@ -45,14 +45,13 @@ export function nonMaxSuppressionV5Impl(
   iouThreshold: number,
   scoreThreshold: number,
   softNmsSigma: number,
-): Selection {
+): Selection & { selectedScores: number[] } {
   const queue: Candidate[] = [];
   scores.forEach((score, index) => score > scoreThreshold && queue.push({ index, score, compared: 0 }));
   queue.sort(byMerit);
   const selectedIndices: number[] = [];
   const selectedScores: number[] = [];
-  while (queue.length > 0 && selectedIndices.length < maxOutputSize) {
-    const best = queue.pop()!;
+  for (let best = queue.pop(); best && selectedIndices.length < maxOutputSize; best = queue.pop()) {
     const before = best.score;
     for (; best.compared < selectedIndices.length && best.score > scoreThreshold; best.compared++) {
       const share = overlap(boxes, best.index, selectedIndices[best.compared]);
@@ -87,7 +86,7 @@ export function nonMaxSuppressionV4Impl(
   iouThreshold: number,
   scoreThreshold: number,
   padToMaxOutputSize: boolean,
-): Selection {
+): Selection & { validOutputs: number } {
   const { selectedIndices } = nonMaxSuppressionV3Impl(
     boxes,
     scores,

@@ -135,7 +135,7 @@ export function toNestedArray(
   isComplex = false,
 ): number | RecursiveArray<number> {
   if (shape.length === 0) return values[0];
-  const full = isComplex ? shape.with(-1, 2 * shape.at(-1)!) : shape;
+  const full = isComplex ? shape.with(-1, 2 * shape[shape.length - 1]) : shape;
   if (full.includes(0)) return [];
   if (sizeFromShape(full) !== values.length) {
     throw new Error(`Shape [${shape}] takes ${sizeFromShape(full)} numbers, but found ${values.length}.`);

@@ -15,7 +15,7 @@ export const searchSorted = publicOp(
   (sortedSequence: TensorInput, values: TensorInput, side?: 'left' | 'right'): Tensor => {
     const places = core.searchSorted(sortedSequence, values, side);
     const rows = core.util.sizeFromShape(places.shape.slice(0, -1));
-    return core.reshape(places, [rows, places.shape.at(-1)!]);
+    return core.reshape(places, [rows, places.shape[places.rank - 1]]);
   },
 );
 

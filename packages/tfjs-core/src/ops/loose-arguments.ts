@@ -50,7 +50,7 @@ type Operation = (...args: never[]) => unknown;
 function respelling<F extends Operation>(op: F, respellings: (Respelling | null)[], name: string): F {
   function wrapper(this: unknown, ...args: unknown[]): unknown {
     const count = Math.min(args.length, respellings.length);
-    for (let i = 0; i < count; i++) args[i] = respellings[i] ? respellings[i]!(args[i], args) : args[i];
+    for (let i = 0; i < count; i++) args[i] = respellings[i]?.(args[i], args) ?? args[i];
     return op.apply(this, args as never[]);
   }
   return Object.defineProperty(wrapper, 'name', { value: name }) as unknown as F;

@@ -40,7 +40,8 @@ export function backendNames(): string[] {
 export function registerBackend(name: string, factory: BackendFactory, priority = 1): boolean {
   if (isReserved(name)) {
     const ours = state.removed.get(name);
-    return state.removed.delete(name) && core.registerBackend(name, ours!, priority);
+    state.removed.delete(name);
+    return ours !== undefined && core.registerBackend(name, ours, priority);
   }
   if (registrations.has(name)) {
     warn(`The backend '${name}' is registered already. The first registration stays.`);

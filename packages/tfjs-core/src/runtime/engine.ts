@@ -97,7 +97,7 @@ export class Engine {
 
   get registryFactory(): Record<string, { factory: backends.BackendFactory; priority: number }> {
     const entries = backends.backendNames().map((name) => {
-      const { priority } = registrations.get(backends.coreName(name))!;
+      const priority = registrations.get(backends.coreName(name))?.priority;
       return [name, { factory: backends.findBackendFactory(name), priority }];
     });
     return Object.fromEntries(entries);
@@ -134,9 +134,21 @@ export class Engine {
     throw new Error('The backend does not hold this dataId. Pass its tensor to the kernel as an input.');
   }
 
-  /** The result of `f`, and its gradient for each of `xs`: `undefined` for one that does not affect it. */
-  gradients<T extends Tensor>(f: () => T, xs: Tensor[], dy?: T): { value: T; grads: Tensor[] } {
-    return scoped(() => differentiate('gradients', f, xs, dy)) as { value: T; grads: Tensor[] };
+  /**
+   * The result of `f`, and its gradient for each of `xs`.
+   * @param mayBeMissing whether a tensor to which nothing flows gets `undefined`, and not zeros.
+   */
+  gradients<T extends Tensor>(
+    f: () => T,
+    xs: Tensor[],
+    dy?: T,
+    mayBeMissing = false,
+  ): { value: T; grads: Tensor[] } {
+    return scoped(() => {
+      const { value, grads } = differentiate('gradients', f, xs, dy);
+      const filled = grads.map((grad, i) => grad ?? (mayBeMissing ? undefined : core.zeros(xs[i].shape)));
+      return { value: value as T, grads: filled as Tensor[] };
+    });
   }
 
   /** Disposes the variables, and forgets the flags. */

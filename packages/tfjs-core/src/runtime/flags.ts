@@ -44,14 +44,11 @@ const TUNING: Record<string, FlagValue> = {
   WEBGPU_PRINT_SHADER: '',
 };
 
-const TRUE_WITH_WEBGL = all(
-  true,
-  'WEBGL_',
+const TRUE_WITH_WEBGL =
   `BUFFER_SUPPORTED PACK PACK_NORMALIZATION PACK_CLIP PACK_DEPTHWISECONV PACK_BINARY_OPERATIONS
    PACK_UNARY_OPERATIONS PACK_ARRAY_OPERATIONS PACK_IMAGE_OPERATIONS PACK_REDUCE PACK_CONV2DTRANSPOSE
    LAZILY_UNPACK CONV_IM2COL RENDER_FLOAT32_CAPABLE RENDER_FLOAT32_ENABLED DOWNLOAD_FLOAT_ENABLED
-   FENCE_API_ENABLED`,
-);
+   FENCE_API_ENABLED`.split(/\s+/);
 
 function isBrowserOf(agent: RegExp, vendor: RegExp): boolean {
   const nav: Navigator | undefined = globalThis.navigator;
@@ -75,7 +72,7 @@ export function registerFlags(environment: Environment): void {
     HAS_WEBGL: () => environment.getNumber('WEBGL_VERSION') > 0,
   };
   for (const [name, value] of Object.entries(TUNING)) detected[name] = () => value;
-  for (const name in TRUE_WITH_WEBGL) detected[name] = () => environment.getBool('HAS_WEBGL');
+  for (const name of TRUE_WITH_WEBGL) detected[`WEBGL_${name}`] = () => environment.getBool('HAS_WEBGL');
   for (const [name, detect] of Object.entries(detected)) environment.registerFlag(name, detect);
   environment.registerFlag(
     'DEBUG',
