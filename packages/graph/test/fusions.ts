@@ -107,6 +107,11 @@ export const FUSIONS = {
     };
     return [['_FusedMatMul'], fn, random(2, 7, 8)];
   },
+  'the tanh form of gelu, with its cube': () => {
+    const weights = random(8, 20);
+    const gelu = (y) => y.mul(y.pow(3).mul(0.044715).add(y).mul(0.79788).tanh().add(1).mul(0.5));
+    return [['_FusedMatMul'], (x) => gelu(x.matMul(weights)), random(7, 8)];
+  },
   'swish, hard swish, scales and clips after convolutions': () => {
     const [dense, depthwise] = [random(3, 3, 4, 4), random(3, 3, 4, 1)];
     const fn = (x) => {

@@ -38,7 +38,7 @@ import {
 } from '../vector/instructions';
 import { transposeSquare, upTo } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
-import { inputsOf, loadInput, readingsOf } from './chain-inputs';
+import { floatsOf, inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { copy } from './copy';
 import { tileFor } from './gemm';
 import { floatBits, inBytes, type Seen, template } from './template';
@@ -185,7 +185,7 @@ class Item {
     const { chain, readings } = this.variant;
     if (!chain) return (score) => score;
     const { xs, grid, sizes } = this.args;
-    const numbers = this.args.numbers.map((bits) => bits.bitsAs('float32'));
+    const numbers = floatsOf(this.args.numbers);
     const loads = inputsOf(readings).map((input, i) => {
       const rank = grid.length + 1;
       const { start, down, across } = matrixAt(

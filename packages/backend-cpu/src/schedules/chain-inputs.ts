@@ -1,6 +1,6 @@
 // How a schedule reads the inputs of a chain into vectors.
 import type { DeviceDataType } from '@isotensor/core/backend';
-import type { Int, Value, View } from '@isotensor/kernels';
+import type { Float, Int, Value, View } from '@isotensor/kernels';
 import { gather, loadSplat, loadVector } from '../vector/instructions';
 
 export interface Reading {
@@ -20,6 +20,9 @@ export function readingsOf(xs: readonly View[], axis: number): string {
 }
 
 export const inputsOf = (readings: string): Reading[] => JSON.parse(readings) as Reading[];
+
+/** A chain's numbers, which are passed as bits. */
+export const floatsOf = (numbers: readonly Int[]): Float[] => numbers.map((bits) => bits.bitsAs('float32'));
 
 /** Without a step, `address` is a vector. `offset` is a constant number of bytes, to a later vector. */
 export function loadInput({ dtype, step }: Reading, address: Int, offset = 0): Value {

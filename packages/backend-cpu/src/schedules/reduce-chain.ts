@@ -23,9 +23,9 @@ import { target } from '../tier';
 import { elementAt, laneNumbers, vectorLocal } from '../vector/instructions';
 import { acrossLanes, pairwise } from '../vector/lanes';
 import { forEachVector, type Span, storeSpans } from '../vector/loops';
-import { inputsOf, loadInput, readingsOf } from './chain-inputs';
+import { floatsOf, inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { CompensatedSum } from './compensated';
-import { foldLines } from './reduce';
+import { foldLines, type Reader, type Terms } from './reduce';
 import { floatBits, template } from './template';
 
 /** Vectors in flight. */
@@ -68,7 +68,7 @@ const rows = template<
   { numbers: number[]; sources: number[]; strides: number[]; output: number; length: number }
 >('reduceChain', ({ chain, readings }, { length, ...args }, { begin, end }, { lanes }) => {
   const inputs = inputsOf(readings);
-  const numbers = args.numbers.map((bits) => bits.bitsAs('float32'));
+  const numbers = floatsOf(args.numbers);
   loop({ from: begin, to: end }, (row) => {
     const starts = args.sources.map((source, i) => elementAt(source, row.mul(args.strides[i])));
     const loadAt =
@@ -100,15 +100,40 @@ const finish = portable(
   },
 );
 
+const readers = new WeakMap<Chain, Map<string, Reader>>();
+
+/** The terms of a chain's next reduction. The last of `xs` are the results of the `known` earlier ones. */
+function termsOf(
+  { chain, numbers, inner }: Problems['reduceChain'],
+  xs: readonly View[],
+  known: number,
+): Terms {
+  const readings = readingsOf(xs, inner === 1 ? 1 : 2);
+  const isPerLine = xs.map(({ shape }) => shape[1] === 1);
+  const read: Reader = (lines, column, shift, bits) => {
+    const inputs = inputsOf(readings);
+    const starts = inputs.map(({ step }, i) => (step === 0 ? lines[i] : elementAt(lines[i], column)));
+    const given = inputs.map((input, i) => (isPerLine[i] ? loadInput(input, starts[i], shift) : undefined));
+    const totals = given.splice(given.length - known);
+    const terms: ((load: (input: number) => Value) => Float)[] = [];
+    chain.bind(given, floatsOf(bits), (_, term) => (totals[terms.push(term) - 1] ?? float(0)) as Float);
+    return (bytes, offset) =>
+      terms[known]((i) => loadInput(inputs[i], starts[i].add(bytes(i)), shift + offset));
+  };
+  const byKey = readers.get(chain) ?? new Map<string, Reader>();
+  const key = `${readings} ${isPerLine}`;
+  readers.set(chain, byKey.set(key, byKey.get(key) ?? read));
+  return { xs, numbers, read: byKey.get(key) as Reader, cycles: 4 };
+}
+
 function byReduction(problem: Problems['reduceChain'], spec: TensorSpec): Tensor {
   const { outer, inner, chain, numbers } = problem;
   const xs = [...problem.xs];
   chain.reductions.forEach((kind, known) => {
-    const total = foldLines(
-      { ...problem, kind },
-      { chain, numbers, xs, known },
-      { ...spec, shape: [outer, 1, inner] },
-    );
+    const total = foldLines({ ...problem, kind }, termsOf(problem, xs, known), {
+      ...spec,
+      shape: [outer, 1, inner],
+    });
     xs.push(viewOf(total));
   });
   const isNeeded = ({ shape }: View): boolean => shape[1] <= spec.shape[1];

@@ -1,18 +1,7 @@
 // A reduction runs in passes, each of which folds short blocks. So its error grows with the logarithm of the
 // length, and where the blocks begin does not depend on the threads.
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import {
-  type Chain,
-  type Float,
-  float,
-  type Int,
-  loop,
-  type Problems,
-  select,
-  type Value,
-  type View,
-  viewOf,
-} from '@isotensor/kernels';
+import { type Int, loop, type Problems, select, type Value, type View, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import {
@@ -26,7 +15,6 @@ import {
 } from '../vector/instructions';
 import { acrossLanes, pairwise, upTo } from '../vector/lanes';
 import { forEachCoordinate, inSteps } from '../vector/loops';
-import { inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { floatBits, type Seen, template } from './template';
 
 /** A step adds this many vectors as a tree, and then to its running sum. */
@@ -38,19 +26,43 @@ const STEPS_PER_BLOCK = 8;
 const FAR_ROW = 512;
 const FAR_ROWS_PER_BLOCK = 16;
 
+/** The vector of terms that lies `bytes(input)` into its line, and then a constant `offset` further. */
+type TermsAt = (bytes: (input: number) => Int, offset: number) => Value;
+
+/** The code for the terms of some lines, which begin `shift` bytes after `column` of each input's `starts`. */
+export type Reader = (starts: readonly Int[], column: Int, shift: number, numbers: readonly Int[]) => TermsAt;
+
+/** What is folded. Each of `xs` has three axes, and `read` is the same function whenever its code is the same. */
+export interface Terms {
+  readonly xs: readonly View[];
+  readonly numbers: readonly number[];
+  readonly read: Reader;
+  /** Roughly, for a vector of them. */
+  readonly cycles: number;
+}
+
+const loader =
+  (type: Variant['type']): Reader =>
+  ([start], column, shift) => {
+    const first = elementAt(start, column);
+    return (bytes, offset) => loadVector(type, first.add(bytes(0)), shift + offset);
+  };
+const LOADERS = { float32: loader('float32'), int32: loader('int32') };
+
+const elementsOf = (x: Tensor, shape: readonly number[]): Terms => ({
+  xs: [viewOf(x, shape)],
+  numbers: [],
+  read: LOADERS[x.dtype === 'float32' ? x.dtype : 'int32'],
+  cycles: 1,
+});
+
 interface Variant {
   type: 'float32' | 'int32';
   operation: 'add' | 'mul' | 'max' | 'min';
   divides: boolean;
   /** How many vectors of columns an item takes. */
   vectors: number;
-  /** If given, the terms are not read but computed, from inputs that are read in these ways. */
-  chain: Chain | undefined;
-  readings: string;
-  /** A bit for each input that is the same along a line. */
-  perLine: number;
-  /** How many of the inputs, the last ones, are the results of the chain's earlier reductions. */
-  known: number;
+  read: Reader;
 }
 
 interface Args {
@@ -92,32 +104,8 @@ function arithmetic(
   };
 }
 
-/** The vector of terms that lies `bytes(input)` into the line, and then a constant `offset` further. */
-type Terms = (bytes: (input: number) => Int, offset: number) => Value;
-
-/** For a vector of neighbouring lines that starts `shift` bytes after `column`, or for one line along itself. */
-function termsOf(variant: Variant, args: Seen<Args>, line: Int, column: Int, shift: number): Terms {
-  const { chain, type, perLine, known } = variant;
-  const startOf = (i: number): Int => args.sources[i].add(line.mul(args.lineStrides[i]));
-  if (!chain) {
-    const start = elementAt(startOf(0), column);
-    return (bytes, offset) => loadVector(type, start.add(bytes(0)), shift + offset);
-  }
-  const inputs = inputsOf(variant.readings);
-  const starts = inputs.map(({ step }, i) => (step === 0 ? startOf(i) : elementAt(startOf(i), column)));
-  const given = inputs.map((input, i) =>
-    (perLine >> i) & 1 ? loadInput(input, starts[i], shift) : undefined,
-  );
-  const totals = given.splice(given.length - known);
-  const terms: ((load: (input: number) => Value) => Float)[] = [];
-  chain.bind(
-    given,
-    args.numbers.map((bits) => bits.bitsAs('float32')),
-    (_, term) => (totals[terms.push(term) - 1] ?? float(0)) as Float,
-  );
-  return (bytes, offset) =>
-    terms[known]((i) => loadInput(inputs[i], starts[i].add(bytes(i)), shift + offset));
-}
+const startsOf = ({ sources, lineStrides }: Seen<Args>, line: Int): Int[] =>
+  sources.map((source, i) => source.add(line.mul(lineStrides[i])));
 
 /** The elements to fold are neighbours. An item is a block of a row. */
 const alongRows = template<Variant, Args>('reduceRows', (variant, args, { begin, end }, { lanes }) => {
@@ -125,7 +113,7 @@ const alongRows = template<Variant, Args>('reduceRows', (variant, args, { begin,
   forEachCoordinate(args.grid, begin, end, ([row, block], item) => {
     const first = block.mul(args.blockLength);
     const count = args.length.sub(first).min(args.blockLength);
-    const terms = termsOf(variant, args, row, first, 0);
+    const terms = variant.read(startsOf(args, row), first, 0, args.numbers);
     const total = vectorLocal(identity);
     const whole = count.and(-VECTORS_PER_STEP * lanes);
     loop({ to: whole, step: VECTORS_PER_STEP * lanes }, (i) => {
@@ -146,7 +134,8 @@ const acrossRows = template<Variant, Args>('reduceColumns', (variant, args, fram
   const { grid, inner, length } = args;
   forEachCoordinate(grid, frame.begin, frame.end, ([outer, block, strip]) => {
     const column = strip.mul(variant.vectors * lanes);
-    const terms = upTo(variant.vectors).map((v) => termsOf(variant, args, outer, column, 4 * lanes * v));
+    const starts = startsOf(args, outer);
+    const terms = upTo(variant.vectors).map((v) => variant.read(starts, column, 4 * lanes * v, args.numbers));
     const totals = upTo(variant.vectors).map(() => vectorLocal(identity));
     const first = block.mul(args.blockLength);
     inSteps(ROWS_PER_STEP, first, first.add(args.blockLength).min(length), (row, rows) => {
@@ -163,19 +152,9 @@ const acrossRows = template<Variant, Args>('reduceColumns', (variant, args, fram
   });
 });
 
-/** The terms of one reduction of a chain. */
-export interface ChainTerms {
-  readonly chain: Chain;
-  readonly numbers: readonly number[];
-  /** The chain's inputs, and then the results of its `known` earlier reductions. */
-  readonly xs: readonly View[];
-  readonly known: number;
-}
-
-/** Folds the lines of a tensor, or terms that are computed as they are needed. */
 export function foldLines(
   { outer, length, inner, kind }: Omit<Problems['reduce'], 'x'>,
-  terms: Tensor | ChainTerms,
+  terms: Terms,
   spec: TensorSpec,
 ): Tensor {
   const { lanes } = target();
@@ -185,28 +164,11 @@ export function foldLines(
   const blockLength = inner === 1 ? STEPS_PER_BLOCK * VECTORS_PER_STEP * lanes : rowsPerBlock;
   const [identity, divisor] = [IDENTITY[dtype][operation], floatBits(length)];
 
-  for (let source = terms, left = length; ;) {
-    const {
-      chain,
-      numbers = [],
-      xs,
-      known = 0,
-    }: Partial<ChainTerms> & Pick<ChainTerms, 'xs'> = 'chain' in source
-      ? source
-      : { xs: [viewOf(source, [outer, left, inner])] };
-    const vectors = Math.min(chain ? 2 : 4, Math.ceil(inner / lanes));
+  for (let { xs, numbers, read, cycles } = terms, left = length; ;) {
+    const vectors = Math.min(cycles > 1 ? 2 : 4, Math.ceil(inner / lanes));
     const blocks = Math.max(Math.ceil(left / blockLength), 1);
     const output = uninitialized(blocks === 1 ? spec : { shape: [outer, blocks, inner], dtype });
-    const variant = {
-      type,
-      operation,
-      divides: kind === 'mean' && blocks === 1,
-      vectors,
-      chain,
-      readings: chain ? readingsOf(xs, inner === 1 ? 1 : 2) : '',
-      perLine: chain ? xs.reduce((bits, { shape }, i) => bits | (Number(shape[1] === 1) << i), 0) : 0,
-      known,
-    };
+    const variant = { type, operation, divides: kind === 'mean' && blocks === 1, vectors, read };
     const strips = Math.ceil(inner / (vectors * lanes));
     const stridesAlong = (axis: number): number[] =>
       xs.map(({ shape, strides }) => (shape[axis] > 1 ? 4 * strides[axis] : 0));
@@ -223,17 +185,18 @@ export function foldLines(
       identity,
       divisor,
     };
-    const work = Math.min(left, blockLength) * (chain ? 4 : 1);
+    const work = Math.min(left, blockLength) * cycles;
     if (inner === 1) alongRows(variant, args, outer * blocks, 20 + work / lanes);
     else acrossRows(variant, args, outer * blocks * strips, 20 + work * vectors);
     if (blocks === 1) return output;
-    [source, left] = [output, blocks];
+    ({ xs, numbers, read, cycles } = elementsOf(output, output.shape));
+    left = blocks;
   }
 }
 
 /** The portable kernel puts a row in each lane, which suits rows that are shorter than a vector. */
 export function reduce(problem: Problems['reduce'], spec: TensorSpec): Tensor | undefined {
-  return problem.inner === 1 && problem.length < target().lanes
-    ? undefined
-    : foldLines(problem, problem.x, spec);
+  const { x, outer, length, inner } = problem;
+  if (inner === 1 && length < target().lanes) return undefined;
+  return foldLines(problem, elementsOf(x, [outer, length, inner]), spec);
 }

@@ -1,11 +1,11 @@
-import type { Chain, Int } from '@isotensor/kernels';
+import type { Int } from '@isotensor/kernels';
 import { Routine } from '../routine';
 import { target } from '../tier';
 import { type Frame, traceRoutine } from '../vector/routine-source';
 import type { Target } from '../vector/target';
 
-/** What the code of a schedule depends on: modes and tile shapes, never a tensor's sizes. */
-type Variant<V> = { [K in keyof V]: string | number | boolean | Chain | undefined };
+/** What the code of a schedule depends on: modes and tile shapes, never a tensor's sizes. Objects go by identity. */
+type Variant<V> = { [K in keyof V]: string | number | boolean | object | undefined };
 
 type Argument = number | readonly number[] | { readonly [name: string]: Argument };
 
@@ -72,7 +72,7 @@ export function template<V extends Variant<V>, A extends Args<A>>(
 
   const compile = (variant: V, args: A): Routine => {
     if (++count > MAX_VARIANTS) [root, count] = [new Branch(), 0];
-    const label = [name, ...Object.values(variant).filter((choice) => typeof choice !== 'object')].join(' ');
+    const label = [name, ...Object.values(variant).filter((choice) => Object(choice) !== choice)].join(' ');
     return new Routine(
       traceRoutine(label, (frame) =>
         trace(variant, receive(args as Argument, frame) as Seen<A>, frame, target()),

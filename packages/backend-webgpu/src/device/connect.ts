@@ -1,18 +1,21 @@
 import { fail } from '@isotensor/core/backend';
 import type { Words } from '@isotensor/kernels/gpu';
+import { bindGroupsOf } from './bind-groups';
 import { CanvasReader } from './canvas-reader';
 import { type Connection, RING } from './commands';
 import { describeDevice, openDevice } from './open';
-import { serve } from './server';
+import { type Hooks, serve } from './server';
+import { turnsOf } from './turns';
 
 /** Serves a device in this thread. One that is the app's own is left alive at the end. */
 export async function connectToDevice(device: GPUDevice, isOwn: boolean): Promise<Connection> {
   let failure: string | undefined;
   const reader = typeof OffscreenCanvas === 'function' ? new CanvasReader(device) : undefined;
-  const server = serve(device, RING, {
+  const hooks: Hooks = {
     onFailure: (reason) => (failure ??= reason),
     beforeSubmit: (encoder) => reader?.handOn(encoder),
-  });
+  };
+  const server = serve(device, RING, hooks, { bindGroupsOf, turnsOf });
 
   function readSync(buffer: number, words: Words): void {
     if (!reader) {

@@ -1,4 +1,6 @@
+import type { bindGroupsOf, Layout, Uniforms } from './bind-groups';
 import type { Commands, Direct, RING } from './commands';
+import type { Compiling, turnsOf } from './turns';
 
 export interface Server extends Commands, Direct {
   /** As `create`, but waits for the device's answer, so that a refusal does no harm. */
@@ -14,144 +16,36 @@ export interface Hooks {
   beforeSubmit?(encoder: GPUCommandEncoder): void;
 }
 
-/** A step in a trie of buffers' numbers. The pool hands out the same buffers again and again, so groups recur. */
-interface Groups {
-  group?: GPUBindGroup;
-  next?: Map<number, Groups>;
+export interface ServerParts {
+  readonly bindGroupsOf: typeof bindGroupsOf;
+  readonly turnsOf: typeof turnsOf;
 }
 
-interface Layout {
-  readonly ofGroup: GPUBindGroupLayout;
-  readonly ofPipeline: GPUPipelineLayout;
-  readonly count: number;
-}
-
-/** A buffer of arguments, and the bind groups that hold it. */
-interface Uniforms {
-  readonly buffer: GPUBuffer;
-  readonly groups: Map<Layout, Groups>;
-  made: number;
-}
-
-interface Shader {
+interface Shader extends Compiling {
   readonly layout: Layout;
-  readonly descriptor: GPUComputePipelineDescriptor;
-  pipeline?: GPUComputePipeline;
 }
 
 /**
  * Carries out commands on a device. Node sends this function to a worker as text, so that no file has to be
- * found or bundled. It may therefore use nothing from outside of itself.
+ * found or bundled. It may therefore use nothing from outside of itself, and is handed its parts.
  */
-export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Server {
-  const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE, COMPUTE] = [1, 4, 8, 64, 128, 4];
-  const MAX_GROUPS = 8192;
+export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks, parts: ServerParts): Server {
+  const [MAP_READ, COPY_SRC, COPY_DST, STORAGE] = [1, 4, 8, 128];
   const MAX_SPARE_BYTES = 1 << 22;
   const { queue } = device;
   const buffers = new Map<number, GPUBufferBinding & { isOwn?: boolean }>();
   const shaders = new Map<number, Shader>();
-  const layouts = new Map<string, Layout>();
   /** A buffer to read through, for each power of two. */
   const spares = new Map<number, GPUBuffer>();
+  const bindingOf = (id: number): GPUBufferBinding => buffers.get(id) as GPUBufferBinding;
+  const bufferOf = (id: number): GPUBuffer => bindingOf(id).buffer;
+  const { layoutOf, uniformsOf, groupOf } = parts.bindGroupsOf(device, ring.windowBytes, bindingOf);
+  const turns = parts.turnsOf(device, hooks.onFailure);
+  const { backlog, fail, watched, drain, inTurn, awaited } = turns;
   const ringUniforms = uniformsOf(ring.bytes);
   const lists = new Map<number, { dispatches: Int32Array; uniforms: Uniforms }>();
   const offsets = new Uint32Array(1);
-  /** What waits, in order, behind a shader that is still being compiled. */
-  const backlog: { needs: Shader[]; task(): void }[] = [];
-  let verdicts: Promise<unknown> = Promise.resolve();
   let compiling = 0;
-  let isStopped = false;
-  const waiters = new Set<() => void>();
-
-  function stop(): void {
-    isStopped = true;
-    backlog.length = 0;
-    for (const wake of waiters) wake();
-  }
-
-  function fail(reason: unknown): void {
-    if (!isStopped) hooks.onFailure((reason as Error).message ?? String(reason));
-    stop();
-  }
-
-  /** No error of `work` passes unseen, and none of the app's, on a device that it shares, is taken for ours. */
-  function watched(work: () => void): void {
-    if (isStopped) return;
-    const filters = ['out-of-memory', 'internal', 'validation'] as const;
-    for (const filter of filters) device.pushErrorScope(filter);
-    try {
-      work();
-    } catch (error) {
-      fail(error);
-    }
-    const found = filters.map(() => device.popErrorScope());
-    verdicts = Promise.all([verdicts, ...found] as Promise<GPUError | null>[]).then(
-      ([, invalid, internal, memory]) => {
-        if (memory) fail(`out of memory: dispose of tensors sooner, or use smaller ones. ${memory.message}`);
-        else if (internal ?? invalid) fail(internal ?? invalid);
-      },
-      fail,
-    );
-  }
-
-  function drain(): void {
-    while (backlog[0]?.needs.every(({ pipeline }) => pipeline)) backlog.shift()?.task();
-  }
-
-  function inTurn(task: () => void, needs: Shader[] = []): void {
-    if (isStopped) return;
-    backlog.push({ needs, task });
-    if (backlog.length === 1) drain();
-  }
-
-  /** Resolves when `task` has had its turn and is done, or when nothing more will run. */
-  function awaited(task: () => Promise<unknown>): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        waiters.delete(wake);
-        resolve();
-      };
-      if (isStopped) return resolve();
-      waiters.add(wake);
-      inTurn(() => task().then(wake, (error) => verdicts.then(() => fail(error))));
-    });
-  }
-
-  function layoutOf(access: string): Layout {
-    let layout = layouts.get(access);
-    if (!layout) {
-      const kinds: GPUBufferBindingLayout[] = [{ type: 'uniform', hasDynamicOffset: true }];
-      for (const mode of access) kinds.push({ type: mode === 'r' ? 'read-only-storage' : 'storage' });
-      const entries = kinds.map((buffer, binding) => ({ binding, visibility: COMPUTE, buffer }));
-      const ofGroup = device.createBindGroupLayout({ entries });
-      const ofPipeline = device.createPipelineLayout({ bindGroupLayouts: [ofGroup] });
-      layouts.set(access, (layout = { ofGroup, ofPipeline, count: access.length }));
-    }
-    return layout;
-  }
-
-  function uniformsOf(bytes: number): Uniforms {
-    const buffer = device.createBuffer({ size: bytes + ring.windowBytes, usage: UNIFORM | COPY_DST });
-    return { buffer, groups: new Map(), made: 0 };
-  }
-
-  function groupOf(uniforms: Uniforms, layout: Layout, ids: readonly number[]): GPUBindGroup {
-    let step = uniforms.groups.get(layout) ?? {};
-    uniforms.groups.set(layout, step);
-    for (const id of ids) {
-      let next = (step.next ??= new Map()).get(id);
-      if (!next) step.next.set(id, (next = {}));
-      step = next;
-    }
-    if (step.group) return step.group;
-    if (++uniforms.made % MAX_GROUPS === 0) uniforms.groups.clear();
-    const resources = [{ buffer: uniforms.buffer, size: ring.windowBytes }, ...ids.map(bindingOf)];
-    const entries = resources.map((resource, binding) => ({ binding, resource }));
-    return (step.group = device.createBindGroup({ layout: layout.ofGroup, entries }));
-  }
-
-  const bindingOf = (id: number): GPUBufferBinding => buffers.get(id) as GPUBufferBinding;
-  const bufferOf = (id: number): GPUBuffer => bindingOf(id).buffer;
 
   function submit(record: Parameters<Direct['encode']>[0]): void {
     watched(() => {
@@ -186,7 +80,7 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
 
   function runInTurn(dispatches: Int32Array, uniforms: Uniforms, given: Int32Array): void {
     const needs: Shader[] = [];
-    for (let at = 0; at < dispatches.length && !isStopped;) {
+    for (let at = 0; at < dispatches.length && !turns.isStopped;) {
       const shader = shaders.get(dispatches[at]) as Shader;
       if (!shader.pipeline) needs.push(shader);
       at += 3 + shader.layout.count;
@@ -201,12 +95,10 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
     buffers.set(id, { buffer, isOwn: true });
   }
 
-  device.lost.then(({ message }) => fail(message || 'it was destroyed'));
-
   return {
     device,
     watched,
-    isWaiting: () => compiling + waiters.size > 0,
+    isWaiting: () => compiling + turns.waiters.size > 0,
     compile(id, label, code, access) {
       watched(() => {
         const layout = layoutOf(access);
@@ -223,7 +115,7 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
               drain();
             },
             // An error in the code is told better by the module than by the pipeline.
-            (error) => verdicts.then(() => fail(error)),
+            (error) => turns.verdicts.then(() => fail(error)),
           );
       });
     },
@@ -291,7 +183,7 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
           staging ??= device.createBuffer({ size, usage: MAP_READ | COPY_DST });
           encoder.copyBufferToBuffer(bufferOf(id), 0, staging, 0, bytes);
         });
-        await Promise.all([verdicts, staging.mapAsync(MAP_READ, 0, bytes)]);
+        await Promise.all([turns.verdicts, staging.mapAsync(MAP_READ, 0, bytes)]);
         new Int32Array(words.buffer, words.byteOffset, words.length).set(
           new Int32Array(staging.getMappedRange(0, bytes)),
         );
@@ -299,13 +191,13 @@ export function serve(device: GPUDevice, ring: typeof RING, hooks: Hooks): Serve
         if (size > MAX_SPARE_BYTES || spares.has(size)) staging.destroy();
         else spares.set(size, staging);
       }),
-    finish: () => awaited(() => Promise.all([verdicts, queue.onSubmittedWorkDone()])),
+    finish: () => awaited(() => Promise.all([turns.verdicts, queue.onSubmittedWorkDone()])),
     close() {
-      stop();
+      turns.stop();
       for (const { buffer, isOwn } of buffers.values()) if (isOwn) buffer.destroy();
       for (const buffer of [ringUniforms.buffer, ...spares.values()]) buffer.destroy();
       for (const { uniforms } of lists.values()) uniforms.buffer.destroy();
-      for (const table of [buffers, shaders, layouts, spares, lists]) table.clear();
+      for (const table of [buffers, shaders, spares, lists]) table.clear();
     },
   };
 }

@@ -3,9 +3,11 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Words } from '@isotensor/kernels/gpu';
+import { bindGroupsOf } from '../device/bind-groups';
 import type { Connection, DeviceInfo } from '../device/commands';
 import { describeDevice, openDevice } from '../device/open';
 import { serve } from '../device/server';
+import { turnsOf } from '../device/turns';
 import { Channel } from './channel';
 import type { Answer } from './protocol';
 import { work } from './worker';
@@ -33,11 +35,13 @@ const dawnOptions = (): string[] =>
     .split(';')
     .filter(Boolean);
 
+const PARTS = { openDevice, describeDevice, serve, bindGroupsOf, turnsOf };
+
 // A bundler that keeps the names of functions wraps them in calls of `__name`.
 const workerSource = (): string => `(setup) => {
   const __name = (named) => named;
   const loadDawn = () => import(${JSON.stringify(dawnUrl())});
-  return (${work})(setup, { loadDawn, openDevice: ${openDevice}, describeDevice: ${describeDevice}, serve: ${serve} });
+  return (${work})(setup, { loadDawn, ${Object.entries(PARTS).map(([name, part]) => `${name}: ${part}`)} });
 }`;
 
 function fill(words: Words, answer: Answer): void {

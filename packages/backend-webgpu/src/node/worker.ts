@@ -1,8 +1,8 @@
 import type { describeDevice, openDevice } from '../device/open';
-import type { serve } from '../device/server';
+import type { serve, ServerParts } from '../device/server';
 import type { Answer, Call, Question, Reply, WorkerSetup } from './protocol';
 
-export interface WorkerParts {
+export interface WorkerParts extends ServerParts {
   loadDawn(): Promise<{ create(options: string[]): GPU }>;
   readonly openDevice: typeof openDevice;
   readonly describeDevice: typeof describeDevice;
@@ -42,7 +42,12 @@ export async function work(setup: WorkerSetup, parts: WorkerParts): Promise<void
   }
   if (!device) return;
   failure = 'its worker stopped';
-  const server = parts.serve(device, setup.ring, { onFailure: (reason) => reply({ failure: reason }) });
+  const server = parts.serve(
+    device,
+    setup.ring,
+    { onFailure: (reason) => reply({ failure: reason }) },
+    parts,
+  );
 
   // While it owes an answer, Dawn polls at every turn of the event loop. Naps between turns spare a core.
   let isNapping = false;

@@ -11,7 +11,10 @@ export function isNestable(op: ShapedOp): boolean {
   return isElementwise(op) && canNest(op.type, op.outputs[0].dtype);
 }
 
-/** Whether it takes dozens of instructions, and so is better stored than computed again. */
-export function isDear({ type }: ShapedOp): boolean {
-  return /^(Exp|Log(1p)?$|Erf|A?(sin|cos|tan)|Hypot|[SG]?elu|Sigmoid|Softplus)/i.test(type);
-}
+const DEAR = new Set(
+  `Exp Expm1 Log Log1p Erf Erfc Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Atan2 Hypot
+  Elu Selu Gelu Sigmoid Softplus`.split(/\s+/),
+);
+
+/** Whether such a link takes dozens of instructions, and so is better stored than computed again. */
+export const isDear = ({ type }: ShapedOp): boolean => DEAR.has(type);

@@ -29,10 +29,15 @@ const RULES: Partial<Record<string, Rule>> = {
     const keepsOrder = moved.every((axis, i) => i === 0 || moved[i - 1] < axis);
     return keepsOrder ? build.reshape(x, op.outputs[0].shape) : undefined;
   },
+  // Its kernel multiplies too, but in a branch, which keeps it out of reductions and epilogues.
   Pow(op, build) {
-    const x = operand(op, 'a');
-    const isSquare = x.dtype === 'float32' && numberOf(operand(op, 'b')) === 2;
-    return isSquare ? build.reshape(build.op('Square', { x }), op.outputs[0].shape) : undefined;
+    const [x, power] = [operand(op, 'a'), numberOf(operand(op, 'b'))];
+    if (x.dtype !== 'float32' || (power !== 2 && power !== 3)) return undefined;
+    const square = build.op('Square', { x });
+    return build.reshape(
+      power === 2 ? square : build.op('Multiply', { a: square, b: x }),
+      op.outputs[0].shape,
+    );
   },
   BatchMatMul(op, build) {
     const [a, b] = [operand(op, 'a'), operand(op, 'b')];
