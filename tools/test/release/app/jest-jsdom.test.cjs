@@ -1,0 +1,2 @@
+/** @jest-environment jsdom */
+require('./suite.cjs')(require('./entries.json').filter((entry) => !entry.includes('/cli')));

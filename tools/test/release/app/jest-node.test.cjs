@@ -1,0 +1,1 @@
+require('./suite.cjs')(require('./entries.json'));

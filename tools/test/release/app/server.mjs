@@ -1,0 +1,4 @@
+import '@isotensor/models';
+import { compute } from './compute.mjs';
+
+console.log(compute());

@@ -1,0 +1,4 @@
+/* global postMessage */
+import { compute } from './compute.mjs';
+
+postMessage(compute());
