@@ -8,6 +8,9 @@ const TYPES = 'dist/types';
 /** Not `index`, so that the deep path `dist/index` means this whole package. */
 const ENTRY = 'entry';
 
+/** These contradict themselves under `strict`, which would force `skipLibCheck` on every app. */
+const NOT_STRICT = /tfjs-layers.(keras_format.|engine.training\.|layers.core\.)/;
+
 const declarationsIn = (folder) =>
   readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.d.ts'));
 
@@ -21,7 +24,7 @@ function writeBound(source, target) {
     .replace(/^(\/\/\/ <amd-module .*|import '@tensorflow\/.*)\n/gm, '')
     .replace(/(?<=from |import\()['"]@tensorflow\/([\w-]+)['"]/g, bind);
   mkdirSync(path.dirname(target), { recursive: true });
-  writeFileSync(target, text);
+  writeFileSync(target, NOT_STRICT.test(target) ? `// @ts-nocheck\n${text}` : text);
 }
 
 for (const file of declarationsIn(TYPES)) writeBound(path.join(TYPES, file), path.join(TYPES, file));

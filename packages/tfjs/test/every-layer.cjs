@@ -35,11 +35,11 @@ const LAYERS = [
   ...['elu', 'leakyReLU', 'prelu', 'thresholdedReLU', 'flatten', 'masking'].map((n) => [n, [SERIES]]),
   ['softmax', [VECTOR]],
   ['reLU', [VECTOR], {}, { maxValue: 0.2 }],
-  ['dense', [SERIES], { units: 2 }, { units: 3, activation: 'relu', useBias: false }],
+  ['dense', [SERIES], { units: 2 }, { units: 3, activation: 'relu', kernelRegularizer: 'l1l2' }],
   ...['maxNorm', 'minMaxNorm', 'nonNeg', 'unitNorm'].map((kernelConstraint) => [
     'dense',
     [VECTOR],
-    { units: 2, kernelConstraint, kernelRegularizer: 'l1l2' },
+    { units: 2, kernelConstraint },
   ]),
   ['conv1d', [SERIES], FILTERS, SAME],
   ['conv2d', [IMAGE], FILTERS, { ...SAME, activation: 'relu' }, { ...FILTERS, ...FIRST }],
@@ -111,6 +111,17 @@ function modelOf(inputs, outputs) {
   return model;
 }
 
+/** How fast the loss falls along the last step, by finite differences. It is 1 if that step was the gradient. */
+async function slopeAlongStep(model, first, step) {
+  const steps = model.getWeights(true).map((weight, i) => weight.sub(first[i]));
+  const length = Math.hypot(...valuesOf(steps));
+  const lossAt = (distance) => {
+    model.trainableWeights.forEach((weight, i) => weight.write(first[i].add(steps[i].mul(distance / length))));
+    return step();
+  };
+  return ((await lossAt(-0.005)) - (await lossAt(0.005))) / 0.01 / length;
+}
+
 async function tryLayer(name, shapes, options) {
   const xs = shapes
     .map((shape, i) => noise([3, ...shape], i))
@@ -123,11 +134,13 @@ async function tryLayer(name, shapes, options) {
   const model = modelOf(inputs, L[name](options).apply(inputs.length > 1 ? inputs.map(before) : before(inputs[0])));
   const y = model.predict(xs);
   const result = { shape: y.shape, output: valuesOf([y]) };
-  model.compile({ optimizer: tf.train.sgd(0.5), loss: 'meanSquaredError' });
+  model.compile({ optimizer: tf.train.sgd(1), loss: 'meanSquaredError' });
+  const step = () => model.trainOnBatch(xs, noise(y.shape, 9));
   try {
-    const loss = await model.trainOnBatch(xs, noise(y.shape, 9));
-    const trained = [loss, ...valuesOf(model.getWeights())];
-    return { ...result, trained: IS_RANDOM.test(name) ? trained.every(Number.isFinite) : trained };
+    const first = model.getWeights(true).map((weight) => weight.clone());
+    const trained = [await step(), ...valuesOf(model.getWeights())];
+    if (IS_RANDOM.test(name)) return { ...result, trained: trained.every(Number.isFinite) };
+    return { ...result, trained, slope: await slopeAlongStep(model, first, step) };
   } catch (error) {
     return { ...result, refusal: error.message };
   }

@@ -7,16 +7,8 @@ import { Project } from '../../src/release/project';
 import { Registry } from '../../src/release/registry';
 import { root } from '../built';
 
-export const LIBRARIES = {
-  nsfwjs: '4.4.0',
-  buffer: '6.0.3',
-  upscaler: '1.0.0',
-  '@upscalerjs/default-model': '1.0.0',
-  '@vladmandic/human': '3.3.6',
-};
-
 /** The block of JSON in the page that has this key. */
-export function documented(key) {
+function documented(key) {
   const page = readFileSync(path.join(root, 'docs/migrating.md'), 'utf8');
   const blocks = [...page.matchAll(/```json\n([^`]*)```/g)].map(([, json]) => JSON.parse(json));
   return blocks.find((block) => key in block);
@@ -44,8 +36,22 @@ function withApp(project) {
 /** Not yet installed. `key` is where its package manager looks for overrides. */
 export function movedApp(registry, key, libraries) {
   const dependencies = { ...documented('dependencies').dependencies, ...libraries };
-  return withApp(new Project(registry, { dependencies, ...documented(key) }));
+  return withApp(new Project(registry, { dependencies, ...documented(key), scripts: { copies: 'node copies.mjs' } }));
 }
+
+/** Files that keep pnpm and Yarn to one registry and to the project's folder, and from running install scripts. */
+export const settingsOfManagers = (registry) => ({
+  '.npmrc': 'ignore-scripts=true\nstore-dir=.store\ncache-dir=.cache\nstate-dir=.cache',
+  '.yarnrc': `registry "${registry}"\nignore-scripts true\ndisable-self-update-check true\ncache-folder ".cache"`,
+  '.yarnrc.yml': JSON.stringify({
+    npmRegistryServer: registry,
+    unsafeHttpWhitelist: ['127.0.0.1'],
+    globalFolder: '.cache',
+    enableScripts: false,
+    enableTelemetry: false,
+    enableImmutableInstalls: false,
+  }),
+});
 
 export async function referenceApp(libraries) {
   const real = ['tfjs', 'tfjs-backend-wasm'].map((name) => [`@tensorflow/${name}`, '4.22.0']);

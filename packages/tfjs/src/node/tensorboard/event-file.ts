@@ -13,11 +13,11 @@ function varint(value: number): number[] {
   return [...bytes, Number(rest)];
 }
 
-function tagged(number: number, type: keyof typeof WIRE_TYPES, ...parts: Uint8Array[]): Buffer {
+function tagged(number: number, type: keyof typeof WIRE_TYPES, ...parts: Uint8Array[]): Uint8Array {
   return Buffer.concat([Uint8Array.from(varint(8 * number + WIRE_TYPES[type])), ...parts]);
 }
 
-function delimited(number: number, bytes: Uint8Array): Buffer {
+function delimited(number: number, bytes: Uint8Array): Uint8Array {
   return tagged(number, 'delimited', Uint8Array.from(varint(bytes.length)), bytes);
 }
 
