@@ -55,7 +55,9 @@ function bundleInParts(stdin, platform, bundle) {
   const options = { ...shared, ...naming, stdin, platform, format: 'esm', splitting: true, write: false };
   for (const file of buildSync(options).outputFiles) {
     const { code } = transformSync(file.text, { format: 'cjs', supported: { 'dynamic-import': false } });
-    writeFileSync(file.path, `'use strict';\n${code}`);
+    // Each `import * as tf` would copy all of core's exports, to no end.
+    const direct = code.replace(/__toESM\((require\("@isotensor\/[\w/-]+"\))\)/g, '$1');
+    writeFileSync(file.path, `'use strict';\n${direct}`);
   }
 }
 

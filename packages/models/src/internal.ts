@@ -3,7 +3,7 @@
 export { decodeText } from './files/text';
 export { withFiles } from './files/with-files';
 export { maskedCrc32c } from './saved-model/crc32c';
-export { readSignatures } from './saved-model/signatures';
+export { readSignatures } from './saved-model/formats';
 export type { SignatureTensor } from './saved-model/signatures';
 export { readAttr } from './tensorflow/attribute-values';
 export { parseReference } from './tensorflow/graph-def';

@@ -9,6 +9,7 @@ import {
   file_google_protobuf_any as anyFile,
   FileDescriptorProtoSchema,
 } from '@bufbuild/protobuf/wkt';
+import { snakeCase } from './snake-case';
 
 /**
  * A field's number and type: a scalar, an enum, a message or `Any`, or `T[]`, or `map<T>` with strings for keys.
@@ -36,10 +37,6 @@ const SCALARS: Readonly<Record<string, Type | undefined>> = {
   uint32: Type.UINT32,
   uint64: Type.UINT64,
 };
-
-function snakeCase(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-}
 
 export function buildRegistry(packageName: string, messages: MessageTable, enums: EnumTable): FileRegistry {
   const typed = (jsonName: string, number: number, type: string, label = Label.OPTIONAL): FieldProto => {

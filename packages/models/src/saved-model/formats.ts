@@ -2,6 +2,7 @@
 import type { Format } from '../format';
 import { leadingFields } from '../protobuf/leading-fields';
 import { leadingName } from '../protobuf/leading-name';
+import type * as Signatures from './signatures';
 
 /** A version and a graph. ONNX starts alike, but with the name of a program where the graph has its messages. */
 function isSavedModel(start: Uint8Array): boolean {
@@ -35,3 +36,6 @@ export const textSavedModel: Format = {
   recognizes: (start) => ['saved_model_schema_version', 'meta_graphs'].includes(leadingName(start) ?? ''),
   read: async (...args) => (await import('./read')).readText(...args),
 };
+
+export const readSignatures: typeof Signatures.readSignatures = async (files) =>
+  (await import('./signatures')).readSignatures(files);

@@ -1,5 +1,4 @@
 // Tensor files by their path, in Node.
-import { randomUUID } from 'node:crypto';
 import { open, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -34,7 +33,7 @@ async function replace(path: string, pieces: readonly Uint8Array[]): Promise<voi
   const target = await realpath(path).catch(() => path);
   const old = await stat(target).catch(() => undefined);
   if (old && !old.isFile()) throw new Error('it is not a regular file');
-  const partial = join(dirname(target), `.${randomUUID()}.partial`);
+  const partial = join(dirname(target), `.${crypto.randomUUID()}.partial`);
   const file = await open(partial, 'wx', old?.mode);
   try {
     await writeFile(file, pieces)

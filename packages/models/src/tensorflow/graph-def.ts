@@ -1,4 +1,5 @@
 // TensorFlow's GraphDef, as JSON or as any protobuf library decodes it.
+import { snakeCase } from '../protobuf/snake-case';
 
 export interface NodeDef {
   readonly name: string;
@@ -18,7 +19,7 @@ export interface GraphDef {
 export function field(message: unknown, name: string): unknown {
   if (typeof message !== 'object' || message === null) return undefined;
   const fields = message as Record<string, unknown>;
-  return fields[name] ?? fields[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] ?? undefined;
+  return fields[name] ?? fields[snakeCase(name)] ?? undefined;
 }
 
 /** A repeated field. */
