@@ -1,11 +1,11 @@
 // Routines that no schedule has yet needed: any shuffle, and more values alive at once than there are registers.
 import * as tf from '@isotensor/core';
 import { elementwise, float, int, local, loop } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { addressOf, uninitialized } from '../src/memory/buffer';
 import { template } from '../src/schedules/template';
 import { target } from '../src/tier';
 import { laneNumbers, shuffle, store } from '../src/vector/instructions';
-import { upTo } from '../src/vector/lanes';
 
 export const picksFor = (lanes, step) => upTo(lanes).map((i) => (i * step + 1) % (2 * lanes));
 

@@ -13,5 +13,5 @@ export { thread } from './gpu/workgroup/instructions';
 export type { Blocks, Launch, LaunchList, Work } from './gpu/recording';
 export type { GpuInstruction, Traits, WorkgroupSource } from './gpu/workgroup/source';
 export { pruned } from './language/prune';
-export { replay } from './language/replay';
+export { retrace } from './language/retrace';
 export { biased, epilogueParam } from './ops/linalg/epilogue';

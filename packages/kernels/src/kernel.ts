@@ -1,7 +1,8 @@
-import type { Backend, KernelFunc, NamedTensors, Tensor, TensorSpec } from '@isotensor/core';
+import type { Backend, KernelFunc, NamedAttrs, NamedTensors, Tensor, TensorSpec } from '@isotensor/core';
 import {
   type Attrs,
   type AttrValues,
+  fail,
   type Filled,
   getOpDefinition,
   type OpDefinition,
@@ -83,13 +84,11 @@ function computeOn<I extends Slots, O extends Slots, A extends Attrs>(
   }
 }
 
-/** As `kernel`, for the elementwise ops, whose definitions are made by factories and have no name in code. */
+/** As `kernel`, for the ops whose definitions are made by factories and have no name in code. */
 export function kernelNamed<I extends NamedTensors>(
   name: string,
-  compute: (inputs: I, output: TensorSpec) => Tensor,
+  compute: (inputs: I, output: TensorSpec, attrs: NamedAttrs) => Tensor,
 ): Kernel {
-  const definition = getOpDefinition(name);
-  if (!definition)
-    throw new Error(`@isotensor/core defines no op '${name}'. Do the versions of the packages match?`);
-  return kernel(definition, (inputs, _, output) => compute(inputs as I, output as TensorSpec));
+  const definition = getOpDefinition(name) ?? fail(`@isotensor/core defines no op '${name}'`);
+  return kernel(definition, (inputs, attrs, output) => compute(inputs as I, output as TensorSpec, attrs));
 }

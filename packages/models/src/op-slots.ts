@@ -1,4 +1,4 @@
-// How the operands of a call fill the slots of a defined op.
+// What the importers share to make a node into calls of defined ops.
 import type { NamedAttrs, Tensor } from '@isotensor/core';
 import { getOpDefinition, type NamedSlot } from '@isotensor/core/backend';
 
@@ -47,3 +47,16 @@ export function arrange(
   }
   return { inputs: lists.flat(), formats };
 }
+
+/** Larger constants are data, and not the settings of an op. */
+export const MAX_FOLDED_SIZE = 4096;
+
+const MAX_OUTPUTS = 65536;
+
+export function checkedOutputCount(count: number): number {
+  if (count >= 0 && count <= MAX_OUTPUTS) return count;
+  throw new Error(`a node has from 0 to ${MAX_OUTPUTS} outputs, but this one would have ${count}`);
+}
+
+/** The test for an attribute in which an importer hands its own data to an op. */
+export const isObject = (value: unknown): boolean => typeof value === 'object';

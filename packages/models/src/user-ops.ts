@@ -1,6 +1,7 @@
 import { attr, defineOp, Tensor, tidy } from '@isotensor/core';
 import { withBackend } from '@isotensor/core/internal';
 import { type DeviceContext, type OpDesc, Operator, OpRegistry, type Scope } from '@isotensor/graph';
+import { isObject } from './op-slots';
 
 type PlainAttrs = Readonly<Record<string, unknown>>;
 
@@ -68,8 +69,6 @@ export function userOpDesc(
 ): OpDesc {
   return { ...node, type: 'UserOp', attrs: { op, attrs } };
 }
-
-const isObject = (value: unknown): boolean => typeof value === 'object';
 
 OpRegistry.register(
   defineOp({

@@ -23,6 +23,7 @@ import {
   viewOf,
   when,
 } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { threadCount } from '../threads/scheduler';
 import { target } from '../tier';
@@ -36,7 +37,7 @@ import {
   storeFirst,
   vectorLocal,
 } from '../vector/instructions';
-import { transposeSquare, upTo } from '../vector/lanes';
+import { transposeSquare } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
 import { floatsOf, inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { copy } from './copy';

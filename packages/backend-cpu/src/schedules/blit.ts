@@ -1,9 +1,9 @@
 // Writes into a strided view, row by row. It moves bits, so one routine serves every dtype.
 import { sizeFromShape } from '@isotensor/core/backend';
 import { loop, merged, permuted, type View } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { addressOf } from '../memory/buffer';
 import { elementAt, load, loadVector, store, storeFirst } from '../vector/instructions';
-import { upTo } from '../vector/lanes';
 import { forEachRow, offsetOf } from '../vector/loops';
 import { floatBits, inBytes, template } from './template';
 

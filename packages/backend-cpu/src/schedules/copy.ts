@@ -1,10 +1,11 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { loop, merged, permuted, type Problems, type View, viewOf } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import { elementAt, loadVector, store } from '../vector/instructions';
-import { transposeSquare, upTo } from '../vector/lanes';
+import { transposeSquare } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
 import { copyInto } from './blit';
 import { inBytes, template } from './template';

@@ -17,10 +17,10 @@ import {
   type Value,
   when,
 } from '@isotensor/kernels';
+import { coordinatesOf, upTo } from '@isotensor/kernels/internal';
 import { target } from '../tier';
 import { elementAt, loadSplat, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
-import { upTo } from '../vector/lanes';
-import { coordinatesOf, forEachCoordinate, offsetOf } from '../vector/loops';
+import { forEachCoordinate, offsetOf } from '../vector/loops';
 import { activationAt, isChain } from './epilogue';
 import { type Seen, template } from './template';
 

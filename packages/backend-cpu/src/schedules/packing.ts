@@ -2,12 +2,12 @@
 // the inner loop reads it in one straight line. A weight is packed once, and the panels are kept.
 import { sizeFromShape } from '@isotensor/core/backend';
 import { loop, select, type View } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { addressOf, type CpuBuffer } from '../memory/buffer';
 import { type Derivation, derivedFrom } from '../memory/derived';
 import { heap } from '../memory/heap';
 import { target } from '../tier';
 import { elementAt, gather, laneNumbers, loadVector, store } from '../vector/instructions';
-import { upTo } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
 import { inBytes, template } from './template';
 

@@ -2,6 +2,7 @@
 // length, and where the blocks begin does not depend on the threads.
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Int, loop, type Problems, select, type Value, type View, viewOf } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import {
@@ -13,7 +14,7 @@ import {
   storeFirst,
   vectorLocal,
 } from '../vector/instructions';
-import { acrossLanes, pairwise, upTo } from '../vector/lanes';
+import { acrossLanes, pairwise } from '../vector/lanes';
 import { forEachCoordinate, inSteps } from '../vector/loops';
 import { floatBits, type Seen, template } from './template';
 

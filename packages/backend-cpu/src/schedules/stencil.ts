@@ -16,9 +16,9 @@ import {
   type Window,
   when,
 } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { target } from '../tier';
 import { elementAt, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
-import { upTo } from '../vector/lanes';
 import { forEachCoordinate, forEachVector, storeSpans } from '../vector/loops';
 import { activationAt, isChain } from './epilogue';
 import { type Seen, template } from './template';

@@ -1,11 +1,12 @@
 import type { Int } from '@isotensor/kernels';
+import { type Variant, Variants } from '@isotensor/kernels/internal';
 import { Routine } from '../routine';
 import { target } from '../tier';
 import { type Frame, traceRoutine } from '../vector/routine-source';
 import type { Target } from '../vector/target';
 
 /** What the code of a schedule depends on: modes and tile shapes, never a tensor's sizes. Objects go by identity. */
-type Variant<V> = { [K in keyof V]: string | number | boolean | object | undefined };
+type Choices<V> = { [K in keyof V]: string | number | boolean | object | undefined };
 
 type Argument = number | readonly number[] | { readonly [name: string]: Argument };
 
@@ -20,20 +21,6 @@ export type Seen<A> = {
 /** Runs `items` independent items of about `cycles` each. */
 export type Template<V, A> = (variant: V, args: A, items: number, cycles: number) => void;
 
-const MAX_VARIANTS = 128;
-
-/** A step into a trie, which finds a routine without building a string. */
-class Branch {
-  routine: Routine | undefined = undefined;
-  private readonly children = new Map<unknown, Branch>();
-
-  with(key: unknown): Branch {
-    let child = this.children.get(key);
-    if (!child) this.children.set(key, (child = new Branch()));
-    return child;
-  }
-}
-
 /** The numbers of the launch that is being made. */
 const words: number[] = [];
 let wordCount = 0;
@@ -42,7 +29,7 @@ let wordCount = 0;
  * Lays an argument out in `words`. The names in a record are part of the variant too, so that it does not
  * matter in which order a caller wrote them.
  */
-function lay(argument: Argument, from: Branch): Branch {
+function lay(argument: Argument, from: Variant<Routine>): Variant<Routine> {
   if (typeof argument === 'number') {
     words[wordCount++] = argument;
     return from;
@@ -64,14 +51,13 @@ function receive(argument: Argument, frame: Frame): unknown {
 }
 
 /** A family of routines, each compiled when it is first needed. It starts afresh when it is full. */
-export function template<V extends Variant<V>, A extends Args<A>>(
+export function template<V extends Choices<V>, A extends Args<A>>(
   name: string,
   trace: (variant: V, args: Seen<A>, frame: Frame, target: Target) => void,
 ): Template<V, A> {
-  let [root, count] = [new Branch(), 0];
+  const routines = new Variants<Routine>();
 
   const compile = (variant: V, args: A): Routine => {
-    if (++count > MAX_VARIANTS) [root, count] = [new Branch(), 0];
     const label = [name, ...Object.values(variant).filter((choice) => Object(choice) !== choice)].join(' ');
     return new Routine(
       traceRoutine(label, (frame) =>
@@ -81,11 +67,11 @@ export function template<V extends Variant<V>, A extends Args<A>>(
   };
 
   return (variant, args, items, cycles) => {
-    let branch = root.with(target());
+    let branch = routines.root.with(target());
     for (const field in variant) branch = branch.with(field).with(variant[field]);
     wordCount = 0;
     branch = lay(args as Argument, branch);
-    const routine = (branch.routine ??= compile(variant, args));
+    const routine = branch.code ?? routines.remember(branch, compile(variant, args));
     for (let i = 0; i < wordCount; i++) routine.setWord(i, words[i]);
     routine.run(items, cycles);
   };

@@ -17,6 +17,7 @@ import {
   when,
   type Window,
 } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import {
   anyLane,
   elementAt,
@@ -26,7 +27,6 @@ import {
   storeFirst,
   vectorLocal,
 } from '../vector/instructions';
-import { upTo } from '../vector/lanes';
 import { forEachCoordinate } from '../vector/loops';
 import { activationAt } from './epilogue';
 import { accumulate } from './gemm';

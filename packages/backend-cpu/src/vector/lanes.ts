@@ -1,11 +1,7 @@
 // Work across the lanes of vectors, built from shuffles.
 import type { ScalarType, Value } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { shuffle } from './instructions';
-
-/** 0, 1, … `count` - 1: for code that is unrolled while it is traced. */
-export function upTo(count: number): number[] {
-  return Array.from({ length: count }, (_, i) => i);
-}
 
 /** Combines values as a balanced tree, which keeps both the latency and the rounding error low. */
 export function pairwise<V>(values: readonly V[], combine: (a: V, b: V) => V): V {

@@ -1,18 +1,7 @@
 // The ways in which routines walk over their items.
 import { type Int, local, loop, type Value, when } from '@isotensor/kernels';
+import { coordinatesOf, upTo } from '@isotensor/kernels/internal';
 import { elementAt, splat, store, storeFirst } from './instructions';
-import { upTo } from './lanes';
-
-/** The coordinates of a position in a row-major shape. */
-export function coordinatesOf(position: Int, shape: readonly Int[]): Int[] {
-  const at: Int[] = [];
-  for (let axis = shape.length - 1, rest = position; axis >= 0; axis--) {
-    const above = axis > 0 ? rest.div(shape[axis]) : rest.like(0);
-    at[axis] = rest.sub(above.mul(shape[axis]));
-    rest = above;
-  }
-  return at;
-}
 
 /** Counts through the positions [from, to) of a shape. It divides once, and then carries like an odometer. */
 export function forEachCoordinate(

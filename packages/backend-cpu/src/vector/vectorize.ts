@@ -8,8 +8,8 @@ import {
   type Statement,
   type Value,
 } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { elementAt, laneNumbers, splat, store, storeFirst } from './instructions';
-import { upTo } from './lanes';
 import { forEachRow } from './loops';
 import { type RoutineSource, traceRoutine } from './routine-source';
 import { analyzeVariance } from './variance';

@@ -1,5 +1,5 @@
 import type { Block, Loop, Operation, Register, Statement, Value } from '@isotensor/kernels';
-import { upTo } from '../vector/lanes';
+import { upTo } from '@isotensor/kernels/internal';
 import { isStore, liveValues } from '../vector/liveness';
 import type { RoutineSource } from '../vector/routine-source';
 import { applyRule, type Rule, SCALAR_RULES, VECTOR_RULES } from './arithmetic';

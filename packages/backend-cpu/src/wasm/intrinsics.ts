@@ -1,7 +1,7 @@
 // The instructions of vector/instructions.ts as WebAssembly, and the other ways in which a value comes to be.
 import type { Value } from '@isotensor/kernels';
+import { upTo } from '@isotensor/kernels/internal';
 import { ARGUMENTS_ADDRESS } from '../memory/heap';
-import { upTo } from '../vector/lanes';
 import type { Bytes } from './binary';
 import { control, f32, f32x4, get, i32, i32x4, memarg, v128 } from './opcodes';
 

@@ -12,7 +12,7 @@ import {
   uint,
   type Value,
 } from '@isotensor/kernels';
-import { replay } from '@isotensor/kernels/gpu';
+import { retrace } from '@isotensor/kernels/gpu';
 import { coordinatesOf, following, fromBits, ramp, Texels, type TexelSource, traceTexels } from './source';
 
 /** The sizes of a portable kernel's grid. */
@@ -41,7 +41,7 @@ export function texelByElement<T extends ScalarType>(
 
 export function byElement(source: KernelSource): TexelSource {
   const elementAt = (at: Int[]): Value =>
-    replay(source.body, source.result, ({ op, type, immediate }, [index]) => {
+    retrace(source.body, source.result, ({ op, type, immediate }, [index]) => {
       if (op === 'coordinate') return at[immediate as number];
       return op === 'load' ? new Texels(type, immediate as number).element(index as Int) : undefined;
     });

@@ -2,7 +2,7 @@
 // each variant costs a compilation. So a kernel that only reads strided views, as every elementwise one does, is
 // brought into one form: a grid of a fixed rank, and an offset and strides for each load.
 import { emit, type Int, type KernelSource, traceBlock, type Value } from '@isotensor/kernels';
-import { replay } from '@isotensor/kernels/gpu';
+import { retrace } from '@isotensor/kernels/gpu';
 
 const RANK_STEP = 4;
 
@@ -49,7 +49,7 @@ export function asStrided(original: KernelSource): Strided | undefined {
     const indices = loads.map(() =>
       at.reduce((sum, coordinate) => coordinate.mulAdd(argument(), sum), argument()),
     );
-    result = replay(original.body, original.result, (value) => {
+    result = retrace(original.body, original.result, (value) => {
       const { op, type, immediate } = value;
       if (op === 'coordinate') return at[added + (immediate as number)];
       if (op === 'argument') return emit(op, type, [], rank + (immediate as number));

@@ -24,7 +24,7 @@ let active: StartedBackend | undefined;
 /** Counts the choices of a backend, so that a slow start cannot undo a later choice. */
 let choices = 0;
 /** Whether an op came before any choice, and took the best backend that it could have without waiting. */
-let isStandIn = false;
+let isProvisional = false;
 
 /**
  * Makes a backend available. It starts on first use. `ready` prefers a higher priority.
@@ -75,7 +75,7 @@ export async function setBackend(name: string): Promise<boolean> {
     return false;
   }
   if (choice === choices) {
-    isStandIn = false;
+    isProvisional = false;
     activate(entry);
   }
   return true;
@@ -88,12 +88,12 @@ export async function setBackend(name: string): Promise<boolean> {
 export async function ready(): Promise<void> {
   for (const { starting } of registrations.values()) if (starting) await starting;
   if (active?.instance.isLost) shutDown(active);
-  const isOpen = (): boolean => !active || isStandIn;
+  const isOpen = (): boolean => !active || isProvisional;
   for (const takesSoftware of [false, true]) {
     for (const entry of byPriority()) {
       if (takesSoftware && !entry.instance) continue;
       if (isOpen() && (await start(entry)) && isOpen() && (takesSoftware || !entry.instance?.isSoftware)) {
-        isStandIn = false;
+        isProvisional = false;
         activate(entry);
       }
     }
@@ -169,7 +169,7 @@ function activateBestAtOnce(): StartedBackend {
     candidates.find((candidate) => start(candidate) === true && !candidate.instance?.isSoftware) ??
     candidates.find(({ instance }) => instance);
   if (!entry) throw noBackendError();
-  isStandIn = true;
+  isProvisional = true;
   return activate(entry);
 }
 
@@ -177,7 +177,9 @@ function registration(name: string): Registration {
   const entry = registrations.get(name);
   if (entry) return entry;
   const known = [...registrations.keys()].join(', ') || 'none';
-  throw new Error(`No backend is registered as '${name}' (registered: ${known}). Import its package first.${hintOfCopies()}`);
+  throw new Error(
+    `No backend is registered as '${name}' (registered: ${known}). Import its package first.${hintOfCopies()}`,
+  );
 }
 
 function byPriority(): Registration[] {

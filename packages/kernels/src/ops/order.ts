@@ -1,6 +1,5 @@
-import { type Int, select, type Value } from '../language';
-
-const [MAGNITUDE_BITS, INFINITY_BITS] = [0x7fffffff, 0x7f800000];
+import { type Float, type Int, select, type Value } from '../language';
+import { hasMinusSign, INFINITY_BITS, magnitudeBits } from '../math/bits';
 
 /**
  * An int32 that compares as values do, with -0 equal to 0. NaN becomes `ofNaN`, the greatest unless given.
@@ -8,7 +7,10 @@ const [MAGNITUDE_BITS, INFINITY_BITS] = [0x7fffffff, 0x7f800000];
  */
 export function sortKey(x: Value, ofNaN: number = 2 ** 31 - 1): Int {
   if (x.type !== 'float32') return x.to('int32');
-  const bits = x.bitsAs('int32');
-  const magnitude = bits.and(MAGNITUDE_BITS);
-  return select(magnitude.gt(INFINITY_BITS), ofNaN, select(bits.lt(0), magnitude.neg(), magnitude));
+  const magnitude = magnitudeBits(x as Float);
+  return select(
+    magnitude.gt(INFINITY_BITS),
+    ofNaN,
+    select(hasMinusSign(x as Float), magnitude.neg(), magnitude),
+  );
 }

@@ -3,7 +3,7 @@ import { checkedAttributes } from './attributes';
 import { NOT_KNOWN_YET, type ProgramBuilder, type Variable } from './program-builder';
 import type { PaddleOp } from './program-desc';
 import type { Operand, PaddleRow } from './row';
-import { RunTimeOp } from './run-time-op';
+import { RuntimeOp } from './runtime-op';
 
 /** The variables of each slot that has any. */
 export type Inputs = ReadonlyMap<string, readonly Variable[]>;
@@ -44,7 +44,7 @@ function compute(
     }
   }
   const slots = [...operands].map(([slot, { length }]) => [slot, length]);
-  return g.ops(count, RunTimeOp.name, { xs: [...operands.values()].flat() }, { op: row.type, known, slots });
+  return g.ops(count, RuntimeOp.name, { xs: [...operands.values()].flat() }, { op: row.type, known, slots });
 }
 
 /** Adds the ops that compute the `count` outputs of an op, or throws why it cannot run. */

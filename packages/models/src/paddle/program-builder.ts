@@ -2,15 +2,13 @@ import type { DataType, NamedAttrs, TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, sizeFromShape } from '@isotensor/core/backend';
 import type { OpDesc } from '@isotensor/graph';
 import { checkedSize, type Weight } from '../model-data';
-import { arrange } from '../op-slots';
+import { arrange, checkedOutputCount, MAX_FOLDED_SIZE } from '../op-slots';
 import { reshapedWeight, transposedWeight } from './derived-weights';
 import { type Builder, FROM_CHANNELS_LAST, type Operand, type Operands, TO_CHANNELS_LAST } from './row';
 
 /** Thrown at a row that asks for what only a run can tell. */
 export const NOT_KNOWN_YET = new Error('not known before the model runs');
 
-/** Larger constants are data, and not the settings of an op. */
-const MAX_FOLDED_SIZE = 4096;
 /** Decoding a constant recurses through those that it is derived from. */
 const MAX_DERIVATIONS = 8;
 
@@ -97,7 +95,7 @@ export class ProgramBuilder implements Builder {
 
   ops(count: number, type: string, operands: Operands, attrs: NamedAttrs = {}): Variable[] {
     const { inputs, formats } = arrange(type, operands, count);
-    const outputs = Array.from({ length: checkedCount(count) }, () => this.fresh());
+    const outputs = Array.from({ length: checkedOutputCount(count) }, () => this.fresh());
     this.calls.push({
       type,
       inputs: inputs as Variable[],
@@ -197,11 +195,4 @@ export class ProgramBuilder implements Builder {
 function known<T>(fact: T | undefined): T {
   if (fact === undefined) throw NOT_KNOWN_YET;
   return fact;
-}
-
-const MAX_OUTPUTS = 65536;
-
-function checkedCount(count: number): number {
-  if (count <= MAX_OUTPUTS) return count;
-  throw new Error(`an op has at most ${MAX_OUTPUTS} outputs, but this one would have ${count}`);
 }

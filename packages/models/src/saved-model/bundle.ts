@@ -1,4 +1,5 @@
 // A checkpoint: an index that tells where each tensor lies, and the data files that hold them.
+import { sizeFromShape } from '@isotensor/core/backend';
 import { inContext } from '../error-context';
 import { inFile, type ModelFiles } from '../files/model-files';
 import { typeName } from '../frozen-graph/graph-messages';
@@ -6,7 +7,7 @@ import { checkedSize, type Weight } from '../model-data';
 import { STORED_TYPES } from '../stored-numbers';
 import { type TensorFlowType, toShape, toType } from '../tensorflow/attribute-values';
 import { type Message, messages } from './messages';
-import { boxOf, overlap, parseSlice, sizeOf, sliceKey } from './slices';
+import { boxOf, overlap, parseSlice, sliceKey } from './slices';
 import { CHECKPOINT_FILE, type Piece, type StoredTensor, weightOf } from './stored-tensor';
 import { keyOf, readTable } from './table';
 
@@ -43,10 +44,10 @@ class Index {
       checkedSize(whole);
       const box = boxOf(parseSlice(slice), whole);
       const pieces = this.piecesOf(key, entry, type, whole).filter(
-        (piece) => sizeOf(overlap(piece.box, box).shape) > 0,
+        (piece) => sizeFromShape(overlap(piece.box, box).shape) > 0,
       );
-      const covered = pieces.reduce((sum, piece) => sum + sizeOf(overlap(piece.box, box).shape), 0);
-      if (covered !== sizeOf(box.shape)) throw new Error('its slices do not add up to it');
+      const covered = pieces.reduce((sum, piece) => sum + sizeFromShape(overlap(piece.box, box).shape), 0);
+      if (covered !== sizeFromShape(box.shape)) throw new Error('its slices do not add up to it');
       return { name, type, box, pieces };
     } catch (cause) {
       throw inContext(`the tensor '${name}'`, cause);
@@ -80,7 +81,11 @@ class Index {
 
   private piece(entry: Message<'BundleEntryProto'>, type: TensorFlowType, box: Piece['box']): Piece {
     const { shardId = 0, crc32c: checksum = 0 } = entry;
-    const [offset, size, count] = [Number(entry.offset ?? 0), Number(entry.size ?? 0), sizeOf(box.shape)];
+    const [offset, size, count] = [
+      Number(entry.offset ?? 0),
+      Number(entry.size ?? 0),
+      sizeFromShape(box.shape),
+    ];
     if (offset < 0 || (type === 'string' ? size < count : size !== count * STORED_TYPES[type].bytes)) {
       throw new Error(`its ${size} bytes do not fit shape [${box.shape}]`);
     }
@@ -94,7 +99,10 @@ class Index {
 /** A variable is restored once. A file that has the same bytes restored many times would fill the memory. */
 function checkReuse(tensors: readonly StoredTensor[], byteCount: number): void {
   const elementBytes = ({ type }: StoredTensor): number => (type === 'string' ? 1 : STORED_TYPES[type].bytes);
-  const restored = tensors.reduce((sum, tensor) => sum + sizeOf(tensor.box.shape) * elementBytes(tensor), 0);
+  const restored = tensors.reduce(
+    (sum, tensor) => sum + sizeFromShape(tensor.box.shape) * elementBytes(tensor),
+    0,
+  );
   if (restored > 4 * byteCount) {
     throw new Error(`its variables take ${restored} bytes, which a checkpoint of ${byteCount} cannot back`);
   }

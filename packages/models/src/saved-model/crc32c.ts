@@ -1,4 +1,5 @@
 // The Castagnoli checksum, eight bytes a step, since it runs over all of a model's weights.
+import { viewOf } from '../tensor-files/bytes';
 
 const POLYNOMIAL = 0x82f63b78;
 
@@ -18,7 +19,7 @@ function makeTables(): Int32Array {
 
 function extend(crc: number, bytes: Uint8Array): number {
   const table = (tables ??= makeTables());
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   const ofWord = (word: number, base: number): number =>
     table[base + 768 + (word & 255)] ^
     table[base + 512 + ((word >>> 8) & 255)] ^

@@ -1,4 +1,5 @@
 // A partitioned variable is saved in slices, and restored in slices that need not be the same.
+import { sizeFromShape } from '@isotensor/core/backend';
 import { keyOf } from './table';
 
 /** A box within a tensor. A length of -1 stands for the whole axis. */
@@ -8,8 +9,6 @@ export interface Box {
   readonly start: readonly number[];
   readonly shape: readonly number[];
 }
-
-export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, length) => size * length, 1);
 
 /** Reads what a restore op asks for, such as `10 4 0,5:-`: the whole shape, and a range of each axis. */
 export function parseSlice(text: string): Slice | undefined {
@@ -49,7 +48,7 @@ export function forSharedRows(
   copy: (source: number, target: number, count: number) => void,
 ): void {
   const { start, shape } = overlap(from, to);
-  if (sizeOf(shape) === 0) return;
+  if (sizeFromShape(shape) === 0) return;
   const walk = (axis: number, source: number, target: number): void => {
     const sourceStart = source * from.shape[axis] + start[axis] - from.start[axis];
     const targetStart = target * to.shape[axis] + start[axis] - to.start[axis];

@@ -1,4 +1,5 @@
 // From the bytes of a checkpoint's data files to a weight.
+import { sizeFromShape } from '@isotensor/core/backend';
 import { inContext } from '../error-context';
 import { inFile } from '../files/model-files';
 import type { Weight } from '../model-data';
@@ -6,7 +7,7 @@ import { decodeNumbers, STORED_TYPES } from '../stored-numbers';
 import type { TensorFlowType } from '../tensorflow/attribute-values';
 import { maskedCrc32c } from './crc32c';
 import { Cursor } from '../files/cursor';
-import { type Box, forSharedRows, sizeOf } from './slices';
+import { type Box, forSharedRows } from './slices';
 
 export const CHECKPOINT_FILE = 'checkpoint file';
 
@@ -34,7 +35,7 @@ function verify({ checksum }: Piece, ...parts: Uint8Array[]): void {
 /** Their lengths as varints, a checksum of these, and then their bytes. Checksums take the lengths as uint32. */
 function stringsOf(piece: Piece, bytes: Uint8Array): Uint8Array[] {
   const cursor = new Cursor(bytes);
-  const lengths = Uint32Array.from({ length: sizeOf(piece.box.shape) }, () => cursor.varint());
+  const lengths = Uint32Array.from({ length: sizeFromShape(piece.box.shape) }, () => cursor.varint());
   verify(piece, new Uint8Array(lengths.buffer), bytes.subarray(cursor.position));
   cursor.take(4);
   return Array.from(lengths, (length) => cursor.take(length));
@@ -56,7 +57,7 @@ export function weightOf(
   const { shape } = box;
 
   if (type === 'string') {
-    const texts = new Array<Uint8Array>(sizeOf(shape)).fill(new Uint8Array());
+    const texts = new Array<Uint8Array>(sizeFromShape(shape)).fill(new Uint8Array());
     readPieces(stringsOf).forEach((part, i) =>
       forSharedRows(pieces[i].box, box, (source, target, count) => {
         for (let k = 0; k < count; k++) texts[target + k] = part[source + k];
@@ -68,8 +69,8 @@ export function weightOf(
   const parts = readPieces((piece, bytes) => (verify(piece, bytes), bytes));
   const { dtype, bytes: width } = STORED_TYPES[type];
   const joined = (): Uint8Array => {
-    if (parts.length === 1 && parts[0].length === sizeOf(shape) * width) return parts[0];
-    const bytes = new Uint8Array(sizeOf(shape) * width);
+    if (parts.length === 1 && parts[0].length === sizeFromShape(shape) * width) return parts[0];
+    const bytes = new Uint8Array(sizeFromShape(shape) * width);
     parts.forEach((part, i) =>
       forSharedRows(pieces[i].box, box, (source, target, count) =>
         bytes.set(part.subarray(source * width, (source + count) * width), target * width),

@@ -44,3 +44,5 @@ export function parseReference(text: string, isNode: (name: string) => boolean):
 export function variableOf({ node, index }: Reference): string {
   return `${node}:${index}`;
 }
+
+export const firstOutputOf = (node: string): string => variableOf({ node, index: 0 });

@@ -1,15 +1,13 @@
 import type { OpDesc, Program } from '@isotensor/graph';
 import type { ModelData } from '../model-data';
 import { Library } from './functions';
-import { parseReference, variableOf } from './graph-def';
+import { firstOutputOf, parseReference, variableOf } from './graph-def';
 import { lowerWithLoops } from './loops';
 import { Lowering } from './lowering';
 import { orderNodes } from './node-order';
 import { linkNodes, type MappedGraph, type MappedNode, parseNodes } from './operation-mapper';
 import { findPorts, needs } from './signature';
 import type { StoredGraph } from './stored-graph';
-
-const firstOf = (node: string): string => variableOf({ node, index: 0 });
 
 /** Lowers a graph, and each function that its loops and branches run into one block. */
 class Importer {
@@ -44,7 +42,7 @@ class Importer {
     // One without results has a dummy, so that it can be run for its effects.
     const length = Math.max(1, this.library.bodyOf(name).results.length);
     const outputs = Array.from({ length }, (_, index) => variableOf({ node: results, index }));
-    const block = { inputs: args.map(firstOf), ops: [] as OpDesc[], outputs };
+    const block = { inputs: args.map(firstOutputOf), ops: [] as OpDesc[], outputs };
     this.blocks.set(name, block);
     this.pending.push(() => (block.ops = this.lower(orderNodes(linkNodes(nodes).nodes))));
     return block;
@@ -96,7 +94,7 @@ export function importGraph(stored: StoredGraph): ModelData {
     },
     weights,
     states,
-    initializers: initializers.map(firstOf),
+    initializers: initializers.map(firstOutputOf),
     folded,
     inLoops: importer.inLoops,
     inputs,

@@ -1,6 +1,6 @@
 import type { NamedAttrs } from '@isotensor/core';
 import type { OpDesc } from '@isotensor/graph';
-import { arrange } from '../op-slots';
+import { arrange, checkedOutputCount } from '../op-slots';
 import { readAttr } from './attribute-values';
 import { field, variableOf } from './graph-def';
 import { heldToType } from './integer-types';
@@ -8,8 +8,6 @@ import { checkedAttributes } from './node-attributes';
 import type { MappedNode } from './operation-mapper';
 import type { BlockOf, Emit, Operand, Operands, OpRow } from './row';
 import { type Positions, RuntimeNode } from './runtime-node';
-
-const MAX_OUTPUTS = 65536;
 
 /** What lowering a node needs to know of the rest of the graph. */
 export interface Surroundings {
@@ -79,7 +77,7 @@ function findPositions({ params }: MappedNode, length: number, row: OpRow): Posi
     if (param.from === 'tensor' && param.kind === 'list') {
       positions[name] = Array.from({ length: length - param.followedBy - index }, (_, i) => index + i);
     } else if (index < length) positions[name] = index;
-    else if (param.from === 'value' || param.kind === 'one') throw new Error(`the input ${name} is missing`);
+    else throw new Error(`the input ${name} is missing`);
   }
   const taken = new Set(Object.values(positions).flat()).size;
   if (taken !== length) throw new Error(`expected ${taken} inputs, but found ${length}`);
@@ -87,9 +85,7 @@ function findPositions({ params }: MappedNode, length: number, row: OpRow): Posi
 }
 
 function countOutputs({ outputs }: OpRow, args: NamedAttrs): number {
-  const count = typeof outputs === 'function' ? outputs(args) : (outputs?.length ?? 1);
-  if (count >= 0 && count <= MAX_OUTPUTS) return count;
-  throw new Error(`a node has from 0 to ${MAX_OUTPUTS} outputs, but this one would have ${count}`);
+  return checkedOutputCount(typeof outputs === 'function' ? outputs(args) : (outputs?.length ?? 1));
 }
 
 /** How the ops of a node are known to errors and to those who watch a run. */

@@ -2,9 +2,10 @@ import { sizeFromShape } from '@isotensor/core/backend';
 import type { OpDesc } from '@isotensor/graph';
 import { inContext } from '../error-context';
 import type { State, Weight } from '../model-data';
+import { MAX_FOLDED_SIZE } from '../op-slots';
 import { countOutputs, findUserOp, type UserOp, userOpDesc } from '../user-ops';
 import { plainAttr, readAttr, toType } from './attribute-values';
-import { field, type NodeDef, type Reference, variableOf } from './graph-def';
+import { field, firstOutputOf, type NodeDef, type Reference, variableOf } from './graph-def';
 import { inlineTensor } from './inline-tensor';
 import { BEYOND_INT32 } from './integer-types';
 import { labelOf, lowerNode, type Surroundings, type Wiring } from './lower-node';
@@ -15,15 +16,11 @@ import type { BlockOf, OpRow } from './row';
 import type { StoredGraph } from './stored-graph';
 import { isWide, WideValues } from './wide-constants';
 
-/** Larger constants are data, and not the settings of an op. */
-const MAX_FOLDED_SIZE = 4096;
 /** Training leaves large constants of one value behind, which variables started from. */
 const MAX_IDLE_REPEATS = 4096;
 
 /** The `shared_name` by which TensorFlow 2 marks a resource that shares nothing. */
 const ANONYMOUS = 'cd2c89b7-88b7-44c8-ad83-06c2a9158347';
-
-const first = ({ name }: MappedNode): string => variableOf({ node: name, index: 0 });
 
 /** What the nodes of a graph and of its functions share while they are lowered. */
 export class Lowering implements Surroundings {
@@ -62,7 +59,7 @@ export class Lowering implements Surroundings {
   /** The ops that compute a node's outputs, or else one that tells why it cannot run. */
   lower(node: MappedNode): OpDesc[] {
     if (node.op === 'placeholder') {
-      this.certain.add(first(node));
+      this.certain.add(firstOutputOf(node.name));
       return [];
     }
     const { op } = node.source;
@@ -99,12 +96,12 @@ export class Lowering implements Surroundings {
     // A Switch has run even if its first output is empty.
     return inputs
       .slice(reads.length)
-      .flatMap((node) => (node.op === 'switch' ? node.reads.map(variableOf) : first(node)))
+      .flatMap((node) => (node.op === 'switch' ? node.reads.map(variableOf) : firstOutputOf(node.name)))
       .filter((variable) => !this.isCertain(variable));
   }
 
   private refusal(node: MappedNode, wiring: Wiring, reason: string): OpDesc {
-    const outputs = [first(node), ...(this.used.get(node.name) ?? [])];
+    const outputs = [firstOutputOf(node.name), ...(this.used.get(node.name) ?? [])];
     return { type: 'Refused', ...wiring, outputs, attrs: { reason }, ...labelOf(node) };
   }
 
@@ -119,7 +116,7 @@ export class Lowering implements Surroundings {
       const handle = this.references.get(input);
       if (position === 0 && row.takesReference) {
         if (handle === undefined) throw new Error('its first input must be a variable');
-        if (row.givesReference) this.references.set(first(node), handle);
+        if (row.givesReference) this.references.set(firstOutputOf(node.name), handle);
         after.push(...assignmentAt(position));
         return handle;
       }
@@ -132,8 +129,8 @@ export class Lowering implements Surroundings {
     });
     const ops = [...reads, ...lowerNode(node, row, { inputs: own, after }, this)];
     if (!passesOn) return ops;
-    const [refusal, hidden] = this.wide.hide(first(node), labelOf(node));
-    const rename = (variable: string): string => (variable === first(node) ? hidden : variable);
+    const [refusal, hidden] = this.wide.hide(firstOutputOf(node.name), labelOf(node));
+    const rename = (variable: string): string => (variable === firstOutputOf(node.name) ? hidden : variable);
     return [refusal, ...ops.map((op) => ({ ...op, outputs: op.outputs?.map(rename) }))];
   }
 
@@ -146,10 +143,10 @@ export class Lowering implements Surroundings {
       ];
     }
     const [refusal, variable] = isWide(node.source, weight)
-      ? this.wide.hide(first(node), labelOf(node))
-      : [undefined, first(node)];
+      ? this.wide.hide(firstOutputOf(node.name), labelOf(node))
+      : [undefined, firstOutputOf(node.name)];
     const [holder, ops] = this.hold(node, variable, wiring);
-    if (refusal && ops.length === 0) this.certain.add(first(node));
+    if (refusal && ops.length === 0) this.certain.add(firstOutputOf(node.name));
     this.constants.set(variable, weight);
     this.weights.set(holder, weight);
     return refusal ? [refusal, ...ops] : ops;
@@ -168,11 +165,11 @@ export class Lowering implements Surroundings {
     state.initial ??= initial;
     this.sharedStates.set(key, state);
 
-    const handle = row.lower ? `${node.name}:handle` : first(node);
+    const handle = row.lower ? `${node.name}:handle` : firstOutputOf(node.name);
     const [holder, ops] = this.hold(node, handle, wiring);
     this.states.set(holder, state);
     if (!row.lower) return ops;
-    this.references.set(first(node), handle);
+    this.references.set(firstOutputOf(node.name), handle);
     return [...ops, ...lowerNode(node, row, { inputs: [handle], after: [] }, this)];
   }
 

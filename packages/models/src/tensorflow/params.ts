@@ -2,7 +2,7 @@
 import { attributeKey, readAttr } from './attribute-values';
 
 /** An input that the op computes with. */
-export interface TensorParam<Kind extends 'one' | 'optional' | 'list' = 'one' | 'optional' | 'list'> {
+export interface TensorParam<Kind extends 'one' | 'list' = 'one' | 'list'> {
   readonly from: 'tensor';
   readonly kind: Kind;
   readonly inputIndex: number;
@@ -36,7 +36,7 @@ export type Params = Record<string, Param>;
 /** The values of a row's params, with a `T` for each tensor. */
 export type Args<P extends Params, T> = {
   [K in keyof P]: P[K] extends TensorParam<infer Kind>
-    ? { one: T; optional: T | undefined; list: T[] }[Kind]
+    ? { one: T; list: T[] }[Kind]
     : P[K] extends ValueParam<infer V> | AttributeParam<infer V>
       ? V
       : never;
@@ -59,7 +59,6 @@ export function toPairs(values: readonly number[]): [number, number][] {
 
 export const input = {
   tensor: tensorParam('one'),
-  optionalTensor: tensorParam('optional'),
   tensors: tensorParam('list'),
   number: valueParam((values) => {
     if (values.length !== 1) throw new Error(`expected one number, but found ${values.length}`);

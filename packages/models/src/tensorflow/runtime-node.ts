@@ -2,7 +2,7 @@
 import { attr, defineOp, engine, type NamedAttrs, type NamedTensors, Tensor, tidy } from '@isotensor/core';
 import { withBackend } from '@isotensor/core/internal';
 import { type DeviceContext, Operator, OpRegistry, type Scope, type Value } from '@isotensor/graph';
-import { bySlot } from '../op-slots';
+import { bySlot, isObject } from '../op-slots';
 import { runGrouped } from './grouped';
 import { findRow } from './ops';
 import type { Emit, Operands, OpRow } from './row';
@@ -28,8 +28,6 @@ function numbersOf(value: Value): number[] {
   throw new Error('expected a tensor of numbers');
 }
 
-const isRecord = (value: unknown): boolean => typeof value === 'object';
-
 export const RuntimeNode = defineOp({
   name: 'TensorFlowOp',
   doc: 'A TensorFlow op that depends on the shapes or the values of its inputs.',
@@ -37,8 +35,8 @@ export const RuntimeNode = defineOp({
   outputs: { ys: { list: true } },
   attrs: {
     op: attr.string("TensorFlow's name for it."),
-    known: attr.custom<NamedAttrs>('an object', isRecord, 'The params whose values are known beforehand.'),
-    positions: attr.custom<Positions>('an object', isRecord, 'Where the others are among the inputs.'),
+    known: attr.custom<NamedAttrs>('an object', isObject, 'The params whose values are known beforehand.'),
+    positions: attr.custom<Positions>('an object', isObject, 'Where the others are among the inputs.'),
   },
 });
 

@@ -1,7 +1,7 @@
 import type { DataType } from '@isotensor/core';
 import type { Port } from '../model-data';
 import { toDataType, toNumber, toShape } from './attribute-values';
-import { field, type GraphDef, parseReference, variableOf } from './graph-def';
+import { field, firstOutputOf, type GraphDef, parseReference, variableOf } from './graph-def';
 import type { MappedGraph, MappedNode } from './operation-mapper';
 import { findRow } from './ops';
 
@@ -34,7 +34,7 @@ function declared(
 }
 
 function portOf({ name }: MappedNode): Port {
-  return { name, variable: variableOf({ node: name, index: 0 }), shape: undefined, dtype: undefined };
+  return { name, variable: firstOutputOf(name), shape: undefined, dtype: undefined };
 }
 
 /** A placeholder knows best what it takes. */

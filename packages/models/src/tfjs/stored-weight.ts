@@ -2,6 +2,7 @@ import type { DataType, TypedArray } from '@isotensor/core';
 import { inContext } from '../error-context';
 import { decodeNumbers, STORED_TYPES, type StoredType } from '../stored-numbers';
 import { checkedSize } from '../model-data';
+import { viewOf } from '../tensor-files/bytes';
 import { field } from '../tensorflow/graph-def';
 
 /** An entry of a weights manifest. */
@@ -19,7 +20,7 @@ type Encoding = Pick<StoredWeight, 'dtype' | 'byteLength' | 'decode'>;
 /** Each string is its length, as a uint32, and then its bytes. */
 function strings(count: number): Encoding {
   const walk = (bytes: Uint8Array, visit?: (text: Uint8Array) => void): number => {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const view = viewOf(bytes);
     let end = 0;
     for (let i = 0; i < count; i++) {
       const start = end + 4;

@@ -49,7 +49,8 @@ export const WindowArgMax = defineOp({
   attrs: {
     ...poolAttrs(2),
     dataFormat: attr.oneOf<string>(['NHWC', 'NCHW', 'NDHWC', 'NCDHW']).default('NHWC'),
-    within: attr.oneOf(['batch', 'image', 'filter'], 'What the row-major position counts through.'),
+    /** What the row-major position counts through. */
+    within: attr.oneOf(['batch', 'image', 'filter']),
   },
   infer: (inputs, attrs) => ({ shape: inferPool(inputs, attrs).shape, dtype: 'int32' }),
   gradient: {},

@@ -1,7 +1,8 @@
 // A thread computes a strip of neighbouring pixels of one channel, and so loads each input once for the strip.
+import { sizeFromShape } from '@isotensor/core/backend';
 import { float, inRange, local, loop, select, when } from '../../language';
+import { coordinatesOf, sizeOf, upTo } from '../../language/coordinates';
 import type { Schedules, Window } from '../../schedules';
-import { coordinatesOf, upTo } from '../workgroup/coordinates';
 import { Bound, Fixed, gridFor, traits, workgroupKernel } from '../workgroup/kernel';
 import { finisher, type Fused, withFusedEpilogue } from './epilogue';
 
@@ -25,7 +26,7 @@ const convolveStrips = workgroupKernel<Args>('depthwise', (args, frame) => {
   const { x, filter, window, grid, strip, taps, stride } = args;
   const { inHeight, inWidth, outHeight, outWidth, inChannels: channels } = window;
   const index = frame.globalThread();
-  when(index.lt(grid.reduce((count, size) => count.mul(size))), () => {
+  when(index.lt(sizeOf(grid)), () => {
     const [item, row, which, channel] = coordinatesOf(index, grid);
     const first = which.mul(strip);
     const top = row.mul(window.strideY).sub(window.padTop);
@@ -68,7 +69,7 @@ export const depthwiseConv2d: Schedules['depthwiseConv2d'] = ({ x, filter, windo
   if (!isUsual || 2 * outWidth <= strip || x.size === 0 || filter.size === 0) return undefined;
   const grid = [batch, outHeight, Math.ceil(outWidth / strip), channels];
   return withFusedEpilogue(epilogue, output, { channels, parts: 1 }, (sums, fused) =>
-    convolveStrips(gridFor(grid.reduce((count, size) => count * size)), {
+    convolveStrips(gridFor(sizeFromShape(grid)), {
       x: new Bound(x),
       filter: new Bound(filter),
       sums,

@@ -1,8 +1,8 @@
 // Transforms of a power of two that fit in shared memory: all of Stockham's passes in one kernel.
 import { type Int, int, loop, when } from '../../language';
+import { divide, upTo } from '../../language/coordinates';
 import { twiddles } from '../../ops/spectral/phasors';
 import type { Schedules } from '../../schedules';
-import { divide, upTo } from '../workgroup/coordinates';
 import { barrier, group, thread } from '../workgroup/instructions';
 import { allocate, Bound, Real, traits, workgroupKernel } from '../workgroup/kernel';
 

@@ -1,8 +1,8 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { constant, type Float, type ScalarType, when } from '../../language';
+import { upTo } from '../../language/coordinates';
 import { COMBINE, OF_NOTHING } from '../../ops/reduction/reduce';
 import type { Problems, Schedules } from '../../schedules';
-import { upTo } from '../workgroup/coordinates';
 import { allocate, Bound, Real, traits, workgroupKernel } from '../workgroup/kernel';
 import { gridOf, Member, planTeams, type Teams } from './teams';
 

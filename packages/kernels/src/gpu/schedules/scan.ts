@@ -2,7 +2,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { constant, fold, guarded, type Int, local, loop, select } from '../../language';
 import { COMBINE } from '../../ops/reduction/reduce';
-import type { Problems, Schedules } from '../../schedules';
+import type { Problems } from '../../schedules';
 import { allocate, Bound, workgroupKernel } from '../workgroup/kernel';
 import { identityOf, reduceParts } from './reduce';
 import { gridOf, Member, planTeams, type Teams } from './teams';
@@ -48,7 +48,7 @@ const scanParts = workgroupKernel<Args>(
   },
 );
 
-function scanLines(problem: Problems['scan'], output: TensorSpec): Tensor {
+export function scan(problem: Problems['scan'], output: TensorSpec): Tensor {
   const { outer, inner, kind } = problem;
   const teams = planTeams(problem, 4, STRETCH);
   const x = new Bound(problem.x);
@@ -57,12 +57,10 @@ function scanLines(problem: Problems['scan'], output: TensorSpec): Tensor {
     const totals = allocate({ shape: [outer, teams.parts, inner], dtype: output.dtype });
     const args = { x, totals: new Bound(totals, 'write'), teams, kind, quads: undefined, divisor: undefined };
     reduceParts(gridOf(teams), args);
-    carries = new Bound(scanLines({ ...problem, x: totals, length: teams.parts, exclusive: true }, totals));
+    carries = new Bound(scan({ ...problem, x: totals, length: teams.parts, exclusive: true }, totals));
   }
   const y = allocate(output);
   const [exclusive, reverse] = [Number(problem.exclusive), Number(problem.reverse)];
   scanParts(gridOf(teams), { x, carries, y: new Bound(y, 'write'), teams, kind, exclusive, reverse });
   return y;
 }
-
-export const scan: Schedules['scan'] = scanLines;

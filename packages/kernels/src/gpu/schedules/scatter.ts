@@ -3,13 +3,13 @@
 // for them, and with CUDA's a result would change from run to run.
 import { sizeFromShape } from '@isotensor/core/backend';
 import { bool, inRange, type Int, loop, when } from '../../language';
+import { divide } from '../../language/coordinates';
 import { filled } from '../../ops/creation/fill';
 import { addRange, type Level, sortedUpdates } from '../../ops/indexing/scatter-by-sorting';
 import { bisect } from '../../ops/indexing/search';
 import { copy } from '../../ops/movement/copy';
 import { viewOf } from '../../portable';
 import type { Schedules } from '../../schedules';
-import { divide } from '../workgroup/coordinates';
 import type { Memory } from '../workgroup/instructions';
 import { Bound, gridFor, traits, workgroupKernel } from '../workgroup/kernel';
 

@@ -1,9 +1,9 @@
 // A group sorts runs in shared memory, with a bitonic network. Longer rows are then merged.
 import { guarded, type Int, int, loop, select, when } from '../../language';
+import { divide } from '../../language/coordinates';
 import { mergeRuns } from '../../ops/indexing/sort';
 import { sortKey } from '../../ops/order';
 import type { Schedules } from '../../schedules';
-import { divide } from '../workgroup/coordinates';
 import { barrier, group, thread } from '../workgroup/instructions';
 import { allocate, Bound, traits, workgroupKernel } from '../workgroup/kernel';
 

@@ -12,8 +12,8 @@ import {
   type Value,
   when,
 } from '../../language';
+import { coordinatesOf } from '../../language/coordinates';
 import type { Lines } from '../../schedules';
-import { coordinatesOf } from '../workgroup/coordinates';
 import type { Frame } from '../workgroup/frame';
 import { barrier, shuffle, thread } from '../workgroup/instructions';
 import { type Grid, gridFor, type Seen, traits } from '../workgroup/kernel';

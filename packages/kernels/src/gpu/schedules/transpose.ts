@@ -2,9 +2,9 @@
 // both its loads and its stores are of full lines.
 import { stridesOf } from '@isotensor/core/backend';
 import { int, when } from '../../language';
+import { coordinatesOf } from '../../language/coordinates';
 import { merged } from '../../portable';
 import type { Schedules } from '../../schedules';
-import { coordinatesOf } from '../workgroup/coordinates';
 import { barrier, group, thread } from '../workgroup/instructions';
 import { allocate, Bound, traits, workgroupKernel } from '../workgroup/kernel';
 

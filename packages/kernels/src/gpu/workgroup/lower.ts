@@ -1,7 +1,7 @@
 // From a portable kernel to one for workgroups. Its output is the last buffer.
 import { type Int, type KernelSource, loop, type Value, when } from '../../language';
-import { replay, type Substitute } from '../../language/replay';
-import { coordinatesOf, divide, upTo } from './coordinates';
+import { coordinatesOf, divide, sizeOf, upTo } from '../../language/coordinates';
+import { retrace, type Substitute } from '../../language/retrace';
 import { type Frame, traceWorkgroup } from './frame';
 import type { Memory } from './instructions';
 import { planQuads, type QuadPlan } from './quads';
@@ -27,15 +27,13 @@ function lower(source: KernelSource, body: (ports: Ports, frame: Frame) => void)
     const inputs = source.buffers.map((type) => frame.buffer(type, 'read'));
     const output = frame.buffer(source.result.type, 'write');
     const elementAt: Ports['elementAt'] = (at, substitute) =>
-      replay(source.body, source.result, (value, operands) => {
+      retrace(source.body, source.result, (value, operands) => {
         const given = value.op === 'argument' ? args : value.op === 'coordinate' ? at : undefined;
         return given?.[value.immediate as number] ?? substitute?.(value, operands);
       });
     body({ inputs, output, shape: args.slice(0, source.rank) as Int[], elementAt }, frame);
   });
 }
-
-const sizeOf = (shape: readonly Int[]): Int => shape.reduce((size, length) => size.mul(length));
 
 function byElement({ output, shape, elementAt }: Ports, frame: Frame): void {
   const index = frame.globalThread();

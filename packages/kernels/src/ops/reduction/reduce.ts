@@ -1,6 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
-import { fail, getOpDefinition, resolveAxes, type Shape, sizeFromShape, view } from '@isotensor/core/backend';
-import { type Kernel, kernel } from '../../kernel';
+import { resolveAxes, type Shape, sizeFromShape, view } from '@isotensor/core/backend';
+import { type Kernel, kernelNamed } from '../../kernel';
 import { fold, guarded, type Int, type Value } from '../../language';
 import { param, portable } from '../../portable';
 import { type ReductionKind as Kind, scheduled, type Solver } from '../../schedules';
@@ -104,11 +104,9 @@ function reduceAxes(source: Tensor, axes: readonly number[], kind: Kind, output:
 }
 
 function reduction(name: string, kind: Kind): Kernel {
-  const definition = getOpDefinition(name) ?? fail(`@isotensor/core defines no op '${name}'`);
-  return kernel(definition, (inputs, { axis, reductionIndices = axis }, output) => {
-    const x = inputs.x as Tensor;
+  return kernelNamed<{ x: Tensor }>(name, ({ x }, output, { axis, reductionIndices = axis }) => {
     const axes = resolveAxes(reductionIndices as number | number[] | undefined, x.rank);
-    return reduceAxes(x, axes, kind, output as TensorSpec);
+    return reduceAxes(x, axes, kind, output);
   });
 }
 

@@ -1,6 +1,6 @@
 // A product in which each thread loads its own factors: for thin matrices, and where shared memory does not pay.
 import { type Int, int, loop, when } from '../../../language';
-import { divide, upTo } from '../../workgroup/coordinates';
+import { divide, sizeOf, upTo } from '../../../language/coordinates';
 import { type Fixed, type Seen, workgroupKernel } from '../../workgroup/kernel';
 import { advance, isInside, loadIf, type Operand, originOf, type Place, stepsOf } from './operand';
 import { blockAt, type Product, Tile } from './tile';
@@ -18,7 +18,7 @@ export const multiplyDirectly = workgroupKernel<Args>(
   ({ product, height, width, segment }, frame) => {
     const { a, b } = product;
     const index = frame.globalThread();
-    when(index.lt(product.blocks.reduce((count, size) => count.mul(size))), () => {
+    when(index.lt(sizeOf(product.blocks)), () => {
       const block = blockAt(product, index, height, width);
       const rows = upTo(height).map((i) => block.firstRow.add(i));
       const columns = upTo(width).map((j) => block.firstColumn.add(j));

@@ -1,7 +1,7 @@
 // The factors of a product. Each is a matrix whose addresses are a sum of a part for the row and a part for the
 // column. That covers strided matrices, and the patches of an image, which are never copied out.
 import { bool, type Bool, type Float, inRange, type Int, int, select } from '../../../language';
-import { coordinatesOf } from '../../workgroup/coordinates';
+import { coordinatesOf } from '../../../language/coordinates';
 import type { Bound, Seen } from '../../workgroup/kernel';
 
 /** One place of a mixed-radix index: how far a step of it moves in memory, and in the image if there is one. */

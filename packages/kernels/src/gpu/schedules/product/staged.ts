@@ -1,6 +1,6 @@
 // A product in which a group brings slabs of both factors into shared memory, and each thread keeps a tile of sums.
 import { type Float, float, type Int, int, local, loop } from '../../../language';
-import { upTo } from '../../workgroup/coordinates';
+import { upTo } from '../../../language/coordinates';
 import type { Frame } from '../../workgroup/frame';
 import { barrier, group, thread } from '../../workgroup/instructions';
 import { type Fixed, type Grid, type Seen, workgroupKernel } from '../../workgroup/kernel';

@@ -1,6 +1,6 @@
 // What the two forms of a product share: its arguments, and the tile of sums that a thread holds in registers.
 import { bool, type Float, float, type Int, type Local, local, when } from '../../../language';
-import { coordinatesOf, upTo } from '../../workgroup/coordinates';
+import { coordinatesOf, upTo } from '../../../language/coordinates';
 import type { Bound, Seen } from '../../workgroup/kernel';
 import { finisher, type Fused } from '../epilogue';
 import type { Operand } from './operand';

@@ -6,7 +6,7 @@ import { emit, type Value } from './value';
 export type Substitute = (value: Value, args: readonly Value[]) => Value | undefined;
 
 /** Does all that a block did once more, in the open block, and gives what has become of `result`. */
-export function replay(block: Block, result: Value, substitute: Substitute): Value {
+export function retrace(block: Block, result: Value, substitute: Substitute): Value {
   const values = new Map<Value, Value>();
   const locals = new Map<Register, Local>();
   const now = <V extends Value>(value: V): V => (values.get(value) as V | undefined) ?? value;

@@ -12,7 +12,7 @@ import {
   tensor,
   transpose,
 } from '@isotensor/core';
-import { bySlot } from '../op-slots';
+import { bySlot, isObject } from '../op-slots';
 import { findPaddleRow } from './ops';
 import {
   type Builder,
@@ -50,9 +50,7 @@ const ARGUMENT_OF: Record<InputKind, (xs: Tensor[]) => unknown> = {
   values: (xs) => xs.flatMap((x) => Array.from(x.dataSync())),
 };
 
-const isObject = (value: unknown): boolean => typeof value === 'object';
-
-export const RunTimeOp = defineOp({
+export const RuntimeOp = defineOp({
   name: 'PaddleOp',
   doc: 'An op of PaddlePaddle that depends on the shapes or the values of its inputs.',
   inputs: { xs: { list: true } },

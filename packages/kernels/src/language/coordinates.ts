@@ -1,4 +1,4 @@
-import type { Int } from '../../language';
+import type { Int } from './value';
 
 /** The quotient and the remainder of numbers that are not negative. Unsigned division is the cheaper one. */
 export function divide(index: Int, size: Int): [quotient: Int, remainder: Int] {
@@ -13,6 +13,8 @@ export function coordinatesOf(index: Int, shape: readonly Int[]): Int[] {
     [at[axis - 1], at[axis]] = divide(at[axis], shape[axis]);
   return at;
 }
+
+export const sizeOf = (shape: readonly Int[]): Int => shape.reduce((size, length) => size.mul(length));
 
 /** The numbers from 0, for code that is unrolled. */
 export const upTo = (count: number): number[] => [...Array(count).keys()];
