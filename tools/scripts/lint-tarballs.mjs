@@ -13,7 +13,9 @@ for (const file of process.argv.slice(2)) {
   const { messages, pkg } = await publint({ pack: { tarball: bytes.buffer }, level: 'warning' });
   const { types, problems = [] } = await checkPackage(createPackageFromTarballData(bytes));
   const findings = [
-    ...messages.filter((message) => !isMeant(message, pkg)).map((message) => formatMessage(message, pkg, { color: false })),
+    ...messages
+      .filter((message) => !isMeant(message, pkg))
+      .map((message) => formatMessage(message, pkg, { color: false })),
     ...problems.map((problem) => JSON.stringify(problem)),
     ...(types ? [] : ['It has no types.']),
   ];

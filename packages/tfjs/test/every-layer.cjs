@@ -7,8 +7,17 @@ const REAL = `import '@tensorflow/tfjs-backend-cpu';
 
 /** The chained ops come only as ES modules that Node cannot load. */
 function real() {
-  const options = { bundle: true, write: false, format: 'cjs', platform: 'node', mainFields: ['module', 'main'] };
-  const { outputFiles } = require('esbuild').buildSync({ ...options, stdin: { contents: REAL, resolveDir: __dirname } });
+  const options = {
+    bundle: true,
+    write: false,
+    format: 'cjs',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+  };
+  const { outputFiles } = require('esbuild').buildSync({
+    ...options,
+    stdin: { contents: REAL, resolveDir: __dirname },
+  });
   const bundle = {};
   new Function('module', 'require', outputFiles[0].text)(bundle, require);
   return bundle.exports;
@@ -80,8 +89,17 @@ const LAYERS = [
   ['centerCrop', [IMAGE], { height: 3, width: 2 }],
   ['resizing', [IMAGE], { height: 3, width: 7 }, { height: 3, width: 7, interpolation: 'nearest' }],
   ['embedding', [VECTOR], { inputDim: 3, outputDim: 2 }, { inputDim: 3, outputDim: 2, maskZero: true }],
-  ['categoryEncoding', [VECTOR], { numTokens: 3, outputMode: 'count' }, { numTokens: 3, outputMode: 'multiHot' }],
-  ...['dropout', 'spatialDropout1d', 'gaussianDropout', 'alphaDropout'].map((n) => [n, [SERIES], { rate: 0.3 }]),
+  [
+    'categoryEncoding',
+    [VECTOR],
+    { numTokens: 3, outputMode: 'count' },
+    { numTokens: 3, outputMode: 'multiHot' },
+  ],
+  ...['dropout', 'spatialDropout1d', 'gaussianDropout', 'alphaDropout'].map((n) => [
+    n,
+    [SERIES],
+    { rate: 0.3 },
+  ]),
   ['gaussianNoise', [SERIES], { stddev: 1 }],
   ['randomWidth', [IMAGE], { factor: [0.5, 0.5] }],
 ];
@@ -98,7 +116,10 @@ const OPTIMIZERS = 'adadelta adagrad adam adamax rmsprop sgd';
 
 function noise(shape, seed = 0) {
   const at = (i) => (Math.sin((i + 97 * seed + 1) * 12.9898) * 43758.5453) % 1;
-  return tf.tensor(Float32Array.from({ length: tf.util.sizeFromShape(shape) }, (_, i) => at(i)), shape);
+  return tf.tensor(
+    Float32Array.from({ length: tf.util.sizeFromShape(shape) }, (_, i) => at(i)),
+    shape,
+  );
 }
 
 const valuesOf = (tensors) => tensors.flatMap((tensor) => [...tensor.dataSync()]);
@@ -116,7 +137,9 @@ async function slopeAlongStep(model, first, step) {
   const steps = model.getWeights(true).map((weight, i) => weight.sub(first[i]));
   const length = Math.hypot(...valuesOf(steps));
   const lossAt = (distance) => {
-    model.trainableWeights.forEach((weight, i) => weight.write(first[i].add(steps[i].mul(distance / length))));
+    model.trainableWeights.forEach((weight, i) =>
+      weight.write(first[i].add(steps[i].mul(distance / length))),
+    );
     return step();
   };
   return ((await lossAt(-0.005)) - (await lossAt(0.005))) / 0.01 / length;
@@ -131,7 +154,10 @@ async function tryLayer(name, shapes, options) {
   const inputs = shapes.map((shape) => tf.input({ shape }));
   // The gradient of this layer's weights passes through the layer that is tried.
   const before = (x) => (TAKES_INDICES.test(name) ? x : L.prelu().apply(x));
-  const model = modelOf(inputs, L[name](options).apply(inputs.length > 1 ? inputs.map(before) : before(inputs[0])));
+  const model = modelOf(
+    inputs,
+    L[name](options).apply(inputs.length > 1 ? inputs.map(before) : before(inputs[0])),
+  );
   const y = model.predict(xs);
   const result = { shape: y.shape, output: valuesOf([y]) };
   model.compile({ optimizer: tf.train.sgd(1), loss: 'meanSquaredError' });
@@ -159,7 +185,8 @@ async function tryTraining(loss, optimizer) {
 
 (async () => {
   const results = {};
-  const record = async (title, run) => (results[title] = await run().catch(({ stack }) => ({ crash: stack })));
+  const record = async (title, run) =>
+    (results[title] = await run().catch(({ stack }) => ({ crash: stack })));
   for (const [name, shapes, ...sets] of LAYERS) {
     for (const set of sets.length ? sets : [{}]) {
       const title = `${name} ${JSON.stringify(set) ?? Object.keys(results).length} on ${shapes[0]}`;

@@ -16,8 +16,10 @@ const program = ts.createProgram([OUR_TYPES, ...[...UNION, 'data', 'backend-wasm
   types: [],
 });
 const checker = program.getTypeChecker();
-const resolved = (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
-const exportsOf = (file) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
+const resolved = (symbol) =>
+  symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+const exportsOf = (file) =>
+  checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
 const namesWith = (meaning, symbols) =>
   symbols.filter((symbol) => resolved(symbol).flags & meaning).map(({ name }) => name);
 

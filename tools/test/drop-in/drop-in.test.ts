@@ -6,7 +6,14 @@ import { testWithShared, TIME_LIMIT } from '../backends/process';
 import { canRun } from '../software-gpus';
 import { resultOfPage } from './in-chromium';
 import { near } from './near';
-import { addPhoto, movedApp, referenceApp, registryOfDropIns, resultOf, settingsOfManagers } from './projects';
+import {
+  addPhoto,
+  movedApp,
+  referenceApp,
+  registryOfDropIns,
+  resultOf,
+  settingsOfManagers,
+} from './projects';
 
 jest.setTimeout(TIME_LIMIT);
 
@@ -34,7 +41,8 @@ afterAll(async () => {
 
 test('no package of TensorFlow.js is installed, and core only once', () => {
   const places = Object.keys(app.installed());
-  const nameAt = (place) => JSON.parse(readFileSync(app.path('node_modules', place, 'package.json'), 'utf8')).name;
+  const nameAt = (place) =>
+    JSON.parse(readFileSync(app.path('node_modules', place, 'package.json'), 'utf8')).name;
   const aliases = places.filter((place) => place.includes('@tensorflow/'));
   expect(new Set(aliases.map(nameAt))).toEqual(new Set(['@isotensor/tfjs', '@isotensor/tfjs-core']));
   expect(places.filter((place) => place.endsWith('@isotensor/core'))).toEqual(['@isotensor/core']);
@@ -76,7 +84,10 @@ test('layers train, save, load and predict as on TensorFlow.js', async () => {
   expect(ours).toEqual(near(theirs, 1e-3));
   for (const { losses, predicted, predictedOnceLoaded, isOfThisCopy } of [ours.convolutional, ours.lstm]) {
     expect(losses.at(-1)).toBeLessThan(0.8 * losses[0]);
-    expect({ predictedOnceLoaded, isOfThisCopy }).toEqual({ predictedOnceLoaded: predicted, isOfThisCopy: true });
+    expect({ predictedOnceLoaded, isOfThisCopy }).toEqual({
+      predictedOnceLoaded: predicted,
+      isOfThisCopy: true,
+    });
   }
 });
 
@@ -97,15 +108,18 @@ atFullSize('nsfwjs gives the probabilities that it gives on TensorFlow.js', asyn
   expect(await resultOf(app, 'nsfwjs.cjs')).toEqual(near(theirs, 1e-4));
 });
 
-atFullSize('Human finds what it finds on TensorFlow.js, in each build that does not bundle that', async () => {
-  const theirs = await resultOf(reference, 'human.cjs', 'human.node-wasm.js', 'wasm');
-  expect([theirs.faces.length, theirs.bodies.length]).toEqual([1, 1]);
-  // It rounds to whole pixels, of which the face has about 120 across.
-  const expected = near(theirs, 0.011);
-  expect(await resultOf(app, 'human.cjs', 'human.node-wasm.js', 'wasm')).toEqual(expected);
-  expect(await resultOf(app, 'human.cjs', 'human.node.js', 'tensorflow')).toEqual(expected);
-  expect(await resultOfPage(app, 'human-page')).toEqual(expected);
-});
+atFullSize(
+  'Human finds what it finds on TensorFlow.js, in each build that does not bundle that',
+  async () => {
+    const theirs = await resultOf(reference, 'human.cjs', 'human.node-wasm.js', 'wasm');
+    expect([theirs.faces.length, theirs.bodies.length]).toEqual([1, 1]);
+    // It rounds to whole pixels, of which the face has about 120 across.
+    const expected = near(theirs, 0.011);
+    expect(await resultOf(app, 'human.cjs', 'human.node-wasm.js', 'wasm')).toEqual(expected);
+    expect(await resultOf(app, 'human.cjs', 'human.node.js', 'tensorflow')).toEqual(expected);
+    expect(await resultOfPage(app, 'human-page')).toEqual(expected);
+  },
+);
 
 async function expectTypesToCheck(files, options) {
   const compilerOptions = { strict: true, noEmit: true, target: 'es2022', types: [], ...options };
@@ -123,7 +137,11 @@ atFullSize.each([
   ['bundler', { module: 'esnext' }],
   ['node10', { module: 'commonjs', ignoreDeprecations: '6.0' }],
 ])("it also does under %s resolution, with its libraries' declarations", (moduleResolution, options) =>
-  expectTypesToCheck(['typed.ts', 'typed-libraries.ts'], { ...options, moduleResolution, skipLibCheck: true }),
+  expectTypesToCheck(['typed.ts', 'typed-libraries.ts'], {
+    ...options,
+    moduleResolution,
+    skipLibCheck: true,
+  }),
 );
 
 inChromium('a Vite build runs in Chromium, on each backend', async () => {

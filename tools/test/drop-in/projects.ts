@@ -36,7 +36,9 @@ function withApp(project) {
 /** Not yet installed. `key` is where its package manager looks for overrides. */
 export function movedApp(registry, key, libraries) {
   const dependencies = { ...documented('dependencies').dependencies, ...libraries };
-  return withApp(new Project(registry, { dependencies, ...documented(key), scripts: { copies: 'node copies.mjs' } }));
+  return withApp(
+    new Project(registry, { dependencies, ...documented(key), scripts: { copies: 'node copies.mjs' } }),
+  );
 }
 
 /** Files that keep pnpm and Yarn to one registry and to the project's folder, and from running install scripts. */
@@ -55,7 +57,9 @@ export const settingsOfManagers = (registry) => ({
 
 export async function referenceApp(libraries) {
   const real = ['tfjs', 'tfjs-backend-wasm'].map((name) => [`@tensorflow/${name}`, '4.22.0']);
-  const project = withApp(new Project(undefined, { dependencies: { ...Object.fromEntries(real), ...libraries } }));
+  const project = withApp(
+    new Project(undefined, { dependencies: { ...Object.fromEntries(real), ...libraries } }),
+  );
   await project.install('--legacy-peer-deps');
   const inPlaceOfNode = readFileSync(path.join(__dirname, 'tfjs-node-without-binary.cjs'));
   project.write({ 'node_modules/@tensorflow/tfjs-node/index.js': inPlaceOfNode });

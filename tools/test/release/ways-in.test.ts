@@ -122,7 +122,9 @@ test('esbuild makes a bundle for Node that needs no node_modules', async () => {
     project.write({ 'plain.html': html });
     // Some imports come late, and this page does not reach them.
     const { imports } = JSON.parse(/{.*?}\s*}/s.exec(html)[0]);
-    const folders = Object.values(imports).filter((file) => file.includes('@isotensor')).map(path.dirname);
+    const folders = Object.values(imports)
+      .filter((file) => file.includes('@isotensor'))
+      .map(path.dirname);
     const code = [...new Set(folders)].flatMap((folder) =>
       readdirSync(project.path(folder)).map((file) => readFileSync(project.path(folder, file), 'utf8')),
     );

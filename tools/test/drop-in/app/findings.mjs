@@ -6,7 +6,13 @@ export async function findings(Human, config, pixels, shape) {
   return {
     error,
     isOnItsBackend: human.tf.getBackend() === config.backend,
-    faces: face.map(({ boxRaw, meshRaw, age, gender, emotion }) => ({ boxRaw, meshRaw, centuries: age / 100, gender, emotion })),
+    faces: face.map(({ boxRaw, meshRaw, age, gender, emotion }) => ({
+      boxRaw,
+      meshRaw,
+      centuries: age / 100,
+      gender,
+      emotion,
+    })),
     bodies: body.map(({ keypoints }) => keypoints.map(({ part, positionRaw }) => ({ part, positionRaw }))),
     hands: hand.map(({ boxRaw, score }) => ({ boxRaw, score })),
     objects: object.map(({ label, score, boxRaw }) => ({ label, score, boxRaw })),

@@ -12,14 +12,18 @@ async function expectToCompute() {
 }
 
 module.exports = (entries) => {
-  test('loads every entry, and computes', async () => {
-    await expectToCompute();
-    for (const entry of entries) require(entry);
-    const tf = require('@isotensor/core');
-    expect(tf.tensor(['é']).arraySync()).toEqual(['é']);
-    const model = await require('@isotensor/models').loadModel({ 'graph.pbtxt': GRAPH });
-    expect((await model.run({ x: tf.scalar(3) })).y.arraySync()).toBe(9);
-  }, TIME_LIMIT);
+  test(
+    'loads every entry, and computes',
+    async () => {
+      await expectToCompute();
+      for (const entry of entries) require(entry);
+      const tf = require('@isotensor/core');
+      expect(tf.tensor(['é']).arraySync()).toEqual(['é']);
+      const model = await require('@isotensor/models').loadModel({ 'graph.pbtxt': GRAPH });
+      expect((await model.run({ x: tf.scalar(3) })).y.arraySync()).toBe(9);
+    },
+    TIME_LIMIT,
+  );
 
   test(
     'a fresh module registry is no second copy',
