@@ -3,6 +3,8 @@ const { paths } = require('./tsconfig.json').compilerOptions;
 
 module.exports = {
   testMatch: ['<rootDir>/**/test/**/*.test.ts'],
+  // What CI has no time for: see docs/contributing.md.
+  testPathIgnorePatterns: ['/node_modules/', ...(process.env.FULL_SIZE ? [] : ['\\.full\\.test\\.ts$'])],
   modulePathIgnorePatterns: ['/dist/', '/\\.nx/'],
   // Tests run on the source. Those of the built packages start a Node process of their own.
   moduleNameMapper: Object.fromEntries(

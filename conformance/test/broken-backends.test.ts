@@ -1,4 +1,4 @@
-/** @seconds 50 */
+/** @seconds 75 */
 import '@isotensor/backend-cpu';
 import { activate, runCase, selectCases } from '../src/suite';
 import { elementwiseFaults } from './faults/elementwise';

@@ -1,4 +1,4 @@
-/** @seconds 100 */
+/** @seconds 70 */
 import '@isotensor/backend-cpu';
 import { describeConformance } from '@isotensor/conformance';
 
@@ -7,5 +7,5 @@ const { CONFORMANCE_ONLY, CONFORMANCE_SEED, CONFORMANCE_RUNS, FULL_SIZE } = proc
 describeConformance('cpu', {
   only: CONFORMANCE_ONLY?.split(','),
   seed: CONFORMANCE_SEED ? Number(CONFORMANCE_SEED) : undefined,
-  runs: CONFORMANCE_RUNS ? Number(CONFORMANCE_RUNS) : FULL_SIZE ? undefined : 10,
+  runs: CONFORMANCE_RUNS ? Number(CONFORMANCE_RUNS) : FULL_SIZE ? undefined : 4,
 });

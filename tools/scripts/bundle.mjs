@@ -15,7 +15,7 @@ import {
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync, transformSync } from 'esbuild';
-import { withArrows } from './arrows.mjs';
+import { shrink } from './shrink.mjs';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 // An entry is named by the file that it leads to, since many subpaths, or a pattern, may lead to one.
@@ -61,11 +61,16 @@ function bundleInParts(stdin, platform, bundle) {
   }
 }
 
+/** Jest's jsdom environment hides these two. Users' bundlers do not follow `module.require`. */
+const TEXT_CODECS = `'use strict';
+for (const name of ['TextEncoder', 'TextDecoder']) globalThis[name] ??= module.require('node:util')[name];`;
+
 function bundleCommonJs(bundle, entries, platform) {
   const contents = entries.map((entry, i) => `export * as entry${i} from './src/${entry}';`).join('\n');
   const stdin = { contents, resolveDir: '.' };
+  const banner = packageName === '@isotensor/core' ? { js: TEXT_CODECS } : {};
   if (packageName === '@isotensor/models') bundleInParts(stdin, platform, bundle);
-  else buildSync({ ...shared, stdin, platform, format: 'cjs', outfile: `dist/${bundle}` });
+  else buildSync({ ...shared, stdin, platform, banner, format: 'cjs', outfile: `dist/${bundle}` });
   entries.forEach((entry, i) => {
     // The copy turns the bundle's getters into plain properties. A `require` inside of it would read as a
     // re-export, and make Node's `import` scan the whole bundle for names.
@@ -80,11 +85,13 @@ function writeImportDoor(entry) {
   const locals = names.map((name) => `${name}: $${name}`).join(', ');
   const exported = names.map((name) => `$${name} as ${name}`).join(', ');
   const door = `import entry from './${entry}.cjs';\nconst { ${locals} } = entry;\nexport { ${exported} };\n`;
-  const types = `from './types/${entry}.js';\n`;
   // TensorFlow.js is CommonJS in Node, so its programs may import it as a default.
-  const [value, type] = isDropIn ? ['export default entry;\n', `export * as default ${types}`] : ['', ''];
-  writeFileSync(`dist/${entry}.mjs`, door + value);
-  writeFileSync(`dist/${entry}.d.mts`, `export * ${types}${type}`);
+  writeFileSync(`dist/${entry}.mjs`, door + (isDropIn ? 'export default entry;\n' : ''));
+}
+
+function writeImportTypes(entry) {
+  const types = `from './types/${entry}.js';\n`;
+  writeFileSync(`dist/${entry}.d.mts`, `export * ${types}${isDropIn ? `export * as default ${types}` : ''}`);
 }
 
 // The names of chunks change with their content.
@@ -101,17 +108,17 @@ const { outputFiles } = buildSync({
   outExtension: { '.js': '.mjs' },
   write: false,
 });
-// The drop-ins have functions that are called with `new`.
-const shrink = isDropIn ? (code) => code : withArrows;
 for (const file of outputFiles) {
   mkdirSync(path.dirname(file.path), { recursive: true });
-  writeFileSync(file.path, shrink(file.text));
+  // The drop-ins have functions that are called with `new`.
+  writeFileSync(file.path, isDropIn ? file.text : shrink(file.text));
 }
 
 // Jest's jsdom environment asks for CommonJS that is not meant for Node.
 if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web.cjs', portable, 'browser');
 bundleCommonJs('bundle.cjs', forNode, 'node');
 forNode.forEach(writeImportDoor);
+new Set([...portable, ...forNode]).forEach(writeImportTypes);
 
 // npm packs a licence only from the package's own folder.
 copyFileSync(new URL('../../LICENSE', import.meta.url), 'LICENSE');

@@ -1,4 +1,4 @@
-/** @seconds 75 */
+/** @seconds 25 */
 // The example backend has no schedules and checks every load, so it also tests our portable solutions.
 import * as tf from '@isotensor/core';
 import '../examples/js-backend/index.mjs';
@@ -8,12 +8,12 @@ const COMMAND = ['conformance/bin/isotensor-conformance.mjs', 'tools/examples/js
 
 afterEach(() => jest.restoreAllMocks());
 
-test.each(['abcd', 'efghijk', 'lmnopq', 'rstuvwxyz'])(
-  'it passes the built isotensor-conformance command for the ops that start with one of %s',
-  (letters) => {
-    const only = [...letters].flatMap((letter) => ['--only', letter]);
+test.each(process.env.FULL_SIZE ? [1, 2, 3, 4] : [1])(
+  'it passes the built isotensor-conformance command on share %d of 4',
+  (share) => {
+    const args = ['--shard', `${share}/4`, '--runs', process.env.FULL_SIZE ? '2' : '1', '--json'];
     const options = { timeout: 600_000, maxBuffer: 2 ** 26 };
-    const { status, stdout } = runOnBuiltPackages([...COMMAND, ...only, '--runs', '2', '--json'], options);
+    const { status, stdout } = runOnBuiltPackages([...COMMAND, ...args], options);
     const { backend, cases } = JSON.parse(stdout);
     expect(cases.filter((each) => each.status !== 'passed')).toEqual([]);
     expect(cases.length).toBeGreaterThan(500);

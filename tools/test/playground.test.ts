@@ -1,4 +1,4 @@
-/** @seconds 30 */
+/** @seconds 55 */
 // Uses the playground as a visitor would. Set PLAYGROUND_SHOTS to a folder to keep screenshots.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

@@ -25,7 +25,7 @@ function onSomeThreads(compute) {
 describe.each(tiersHere())('on %s', (tier) => {
   test.each(Object.keys(problems))('%s agrees with the portable solution', (name) => {
     configureCpu({ tier });
-    checkAgreement(problems[name], [onSomeThreads, portably], { numRuns: 16 });
+    checkAgreement(problems[name], [onSomeThreads, portably], { numRuns: process.env.FULL_SIZE ? 16 : 6 });
   });
 });
 

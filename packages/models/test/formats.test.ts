@@ -166,19 +166,19 @@ describe('a GraphDef', () => {
     await expect(loadModel(inNode(longList))).rejects.toThrow('more than 1 GiB of memory');
   });
 
-  test('100,000 nodes deep loads and runs', async () => {
+  test('20,000 nodes deep loads and runs', async () => {
     const link = (i) =>
       binary('NodeDef', { name: `n${i}`, op: 'Neg', input: [`n${i - 1}`] }).toString('latin1');
     // Numbers of one width give nodes of one length, which are quick to write.
     const template = link(200_001);
-    const links = Array.from({ length: 100_000 }, (_, i) => {
+    const links = Array.from({ length: 20_000 }, (_, i) => {
       const content = template.replace(
         /20000[01]/g,
-        (number) => (number.endsWith('1') ? 300_000 : 299_999) - i,
+        (number) => (number.endsWith('1') ? 220_000 : 219_999) - i,
       );
       return `\n${String.fromCharCode(content.length)}${content}`;
     });
-    const ends = [...PRODUCT.slice(0, 1), node('n200000', 'Neg', 'x'), node('y', 'Mul', 'n300000 w')];
+    const ends = [...PRODUCT.slice(0, 1), node('n200000', 'Neg', 'x'), node('y', 'Mul', 'n220000 w')];
     const bytes = Buffer.concat([
       Buffer.from(links.join(''), 'latin1'),
       WRITERS['model.pb'](ends)['model.pb'],

@@ -8,7 +8,13 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { BOUND, distOf, NOTICES, noticesOf, resolve } from './bound-packages.mjs';
 
-const common = { bundle: true, target: 'es2022', tsconfig: 'tsconfig.json', metafile: true, legalComments: 'none' };
+const common = {
+  bundle: true,
+  target: 'es2022',
+  tsconfig: 'tsconfig.json',
+  metafile: true,
+  legalComments: 'none',
+};
 const banner = { js: `/*! Holds parts of TensorFlow.js, by Google LLC and others: see dist/${NOTICES}. */` };
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const fitCheck = {
@@ -24,7 +30,10 @@ const virtual = (modules) => ({
     onResolve({ filter: /^[^.]/ }, ({ path, namespace }) =>
       path in modules && namespace !== 'virtual' ? { path, namespace: 'virtual' } : null,
     );
-    onLoad({ filter: /./, namespace: 'virtual' }, ({ path }) => ({ contents: modules[path], resolveDir: '.' }));
+    onLoad({ filter: /./, namespace: 'virtual' }, ({ path }) => ({
+      contents: modules[path],
+      resolveDir: '.',
+    }));
   },
 });
 
@@ -60,7 +69,10 @@ async function sharedAmongCopies(name) {
 }
 
 async function bundleForNode() {
-  const wholes = BOUND.map((name) => [`@tensorflow/${name}`, `export * from ${JSON.stringify(entryOf(name))};`]);
+  const wholes = BOUND.map((name) => [
+    `@tensorflow/${name}`,
+    `export * from ${JSON.stringify(entryOf(name))};`,
+  ]);
   const names = await exportsOf('src/index.node.ts');
   const node = { ...common, packages: 'external', platform: 'node', format: 'cjs' };
   const { metafile } = await build({

@@ -16,7 +16,9 @@ class EpochReporter extends CustomCallback {
       onEpochEnd: (epoch, logs = {}) => {
         const figures = Object.entries(logs).map(([name, value]) => `${name}=${value.toPrecision(3)}`);
         const took = Math.round(performance.now() - startedAt);
-        process.stderr.write(`Epoch ${epoch + 1} / ${this.params.epochs}: ${took} ms, ${figures.join(' ')}\n`);
+        process.stderr.write(
+          `Epoch ${epoch + 1} / ${this.params.epochs}: ${took} ms, ${figures.join(' ')}\n`,
+        );
       },
     });
   }

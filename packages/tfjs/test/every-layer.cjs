@@ -41,7 +41,8 @@ const ACTIVATIONS =
 /** A layer's name, the shape of each input, and sets of options. */
 const LAYERS = [
   ['activation', [VECTOR], ...ACTIVATIONS.split(' ').map((activation) => ({ activation }))],
-  ...['elu', 'leakyReLU', 'prelu', 'thresholdedReLU', 'flatten', 'masking'].map((n) => [n, [SERIES]]),
+  ...['elu', 'leakyReLU', 'prelu', 'flatten', 'masking'].map((n) => [n, [SERIES]]),
+  ['thresholdedReLU', [SERIES], { theta: 0.1 }],
   ['softmax', [VECTOR]],
   ['reLU', [VECTOR], {}, { maxValue: 0.2 }],
   ['dense', [SERIES], { units: 2 }, { units: 3, activation: 'relu', kernelRegularizer: 'l1l2' }],
@@ -177,7 +178,7 @@ async function tryTraining(loss, optimizer) {
   const model = modelOf(input, L.dense({ units: 3, activation: 'softmax' }).apply(input));
   model.compile({ optimizer, loss, metrics: ['accuracy'] });
   const labels = tf.tensor([0, 2, 1, 1, 0, 2]);
-  const y = loss.startsWith('sparse') ? labels : tf.oneHot(tf.cast(labels, 'int32'), 3);
+  const y = loss.startsWith('sparse') ? labels : tf.oneHot(tf.cast(labels, 'int32'), 3).toFloat();
   const options = { epochs: 2, batchSize: 3, shuffle: false, validationSplit: 0.2, verbose: 0 };
   const { history } = await model.fit(noise([6, ...VECTOR]), y, options);
   return { output: valuesOf(model.getWeights()), trained: Object.values(history).flat() };

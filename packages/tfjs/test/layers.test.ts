@@ -2,7 +2,7 @@ import { evaluate, printedBy } from './built';
 
 /** Where TensorFlow.js 4.22 cannot train, or is wrong. Finite differences judge our gradient there. */
 const THEIR_FAULTS = {
-  'thresholdedReLU {} on 4,3': 'it has no gradient of greater',
+  'thresholdedReLU {"theta":0.1} on 4,3': 'it has no gradient of greater',
   'masking {} on 4,3': 'it has no gradient of any',
   'conv3dTranspose {"filters":2,"kernelSize":2} on 3,4,4,2': 'it has no gradient of this',
   'upSampling2d {} on 5,4,2': 'its gradient is wrong for all but the first image of a batch',

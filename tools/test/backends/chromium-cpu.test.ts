@@ -1,4 +1,4 @@
-/** @seconds 60 */
+/** @seconds 30 */
 import { describeInChromium } from './in-chromium';
 
-describeInChromium('cpu', { runs: 2 });
+describeInChromium('cpu', { runs: 1, shares: 8 });

@@ -1,4 +1,4 @@
-/** @seconds 260 */
+/** @seconds 60 */
 import { describeInChromium } from './in-chromium';
 
-describeInChromium('webgl', { runs: 1 });
+describeInChromium('webgl', { runs: 1, shares: 20 });

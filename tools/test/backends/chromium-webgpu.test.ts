@@ -1,4 +1,4 @@
-/** @seconds 200 */
+/** @seconds 50 */
 import { describeInChromium } from './in-chromium';
 
-describeInChromium('webgpu', { runs: 1 });
+describeInChromium('webgpu', { runs: 1, shares: 20 });

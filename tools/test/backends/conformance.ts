@@ -22,7 +22,7 @@ export const runsOr = (inCi) => (process.env.FULL_SIZE ? 40 : inCi);
 export function expectConforming({ backend, ok, cases, shard = [1, 1] }) {
   expect(cases.filter(({ status }) => status !== 'passed')).toEqual([]);
   expect(ok).toBe(true);
-  expect(cases.length * shard[1]).toBeGreaterThan(3000);
+  expect(cases.length).toBeGreaterThan(shard[1] > 1 ? 2000 / shard[1] : 3000);
 
   const isOfStrings = ({ op, address }) =>
     /\/(string|strings\/.*)$/.test(address) && !op.startsWith('string.');

@@ -22,7 +22,7 @@ testOutsideSuites('cpu');
 for (const tier of tiersHere().filter((each) => each !== configureCpu().tier)) {
   test(
     `the ${tier} tier conforms`,
-    () => expectConforming(runConformanceInNode('cpu', runsOr(4), { ISOTENSOR_CPU: tier })),
+    () => expectConforming(runConformanceInNode('cpu', runsOr(1), { ISOTENSOR_CPU: tier })),
     TIME_LIMIT,
   );
 }

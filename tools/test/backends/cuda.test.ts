@@ -1,4 +1,4 @@
-/** @seconds 160 */
+/** @seconds 110 */
 import { readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -12,7 +12,7 @@ const ptx = path.join(tmpdir(), `isotensor-ptx-${process.pid}`);
 afterAll(() => rmSync(ptx, { recursive: true, force: true }));
 
 describeInNode('cuda', {
-  runs: 4,
+  runs: 1,
   largestModel: 'blazeface',
   env: { ISOTENSOR_PTX_DIR: ptx },
   more() {

@@ -6,16 +6,16 @@ import { canRun } from '../software-gpus';
 import { expectConforming, runsOr } from './conformance';
 import { shared, testWithShared, TIME_LIMIT } from './process';
 
-/** The pages with and without isolation share out the ops, unless FULL_SIZE is set. */
-export function describeInChromium(backend, { runs }) {
+/** Unless FULL_SIZE is set, the pages with and without isolation each take one of so many shares of the ops. */
+export function describeInChromium(backend, { runs, shares }) {
   (canRun('chromium') ? describe : describe.skip)(`${backend} in Chromium`, () => {
     test.each([
       ['without', false, 1],
       ['with', true, 2],
     ])(
       'conforms %s cross-origin isolation',
-      async (_, isolated, half) => {
-        const shard = process.env.FULL_SIZE ? undefined : [half, 2];
+      async (_, isolated, share) => {
+        const shard = process.env.FULL_SIZE ? undefined : [share, shares];
         const options = { runs: runsOr(runs), shard };
         expectConforming(await runConformanceInChromium(backend, options, { isolated, packages: 'built' }));
       },

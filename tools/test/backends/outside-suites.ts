@@ -28,10 +28,12 @@ export function expectListedFailures(backend, args, differing, total, env) {
 }
 
 export function testOutsideSuites(backend, env) {
-  testWithShared('tfjs-suite', "TensorFlow.js's op tests fail exactly where we differ on purpose", () => {
-    const listed = [...differences.behaviour, ...differences.wording];
-    expectListedFailures(backend, [subject, '--group=ops'], listed, TFJS_CASES, env);
-  });
+  if (backend === 'cpu' || process.env.FULL_SIZE) {
+    testWithShared('tfjs-suite', "TensorFlow.js's op tests fail exactly where we differ on purpose", () => {
+      const listed = [...differences.behaviour, ...differences.wording];
+      expectListedFailures(backend, [subject, '--group=ops'], listed, TFJS_CASES, env);
+    });
+  }
 
   testWithShared('cases', 'the cases from public bug reports pass', () => {
     const stdout = runOn(backend, [path.join(shared, 'cases/run.mjs'), subject], { statuses: [0, 1], env });

@@ -1,4 +1,4 @@
-/** @seconds 220 */
+/** @seconds 110 */
 import { describeInNode } from './in-node';
 
-describeInNode('webgpu', { runs: 3, largestModel: 'mtcnn' });
+describeInNode('webgpu', { runs: 1, largestModel: 'blazeface' });

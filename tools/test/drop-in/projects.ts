@@ -7,6 +7,13 @@ import { Project } from '../../src/release/project';
 import { Registry } from '../../src/release/registry';
 import { root } from '../built';
 
+/** What copies.mjs prints where all the aliases share one engine. */
+export const ONE_ENGINE = {
+  differing: [],
+  made: 3,
+  backends: { wasm: [4, 9], tensorflow: [4, 9], cpu: [4, 9] },
+};
+
 /** The block of JSON in the page that has this key. */
 function documented(key) {
   const page = readFileSync(path.join(root, 'docs/migrating.md'), 'utf8');

@@ -5,13 +5,16 @@ const path = require('node:path');
 const tf = require('@tensorflow/tfjs');
 
 const SCHEME = 'file://';
-const routerTo = (handlerOf) => (url) => (url.startsWith?.(SCHEME) ? handlerOf(url.slice(SCHEME.length)) : null);
+const routerTo = (handlerOf) => (url) =>
+  url.startsWith?.(SCHEME) ? handlerOf(url.slice(SCHEME.length)) : null;
 
 tf.io.registerLoadRouter(
   routerTo((file) => ({
     load: () =>
       tf.io.getModelArtifactsForJSON(JSON.parse(readFileSync(file, 'utf8')), async (manifest) => {
-        const shards = manifest.flatMap(({ paths }) => paths).map((name) => readFileSync(path.join(file, '..', name)));
+        const shards = manifest
+          .flatMap(({ paths }) => paths)
+          .map((name) => readFileSync(path.join(file, '..', name)));
         return [tf.io.getWeightSpecs(manifest), new Uint8Array(Buffer.concat(shards)).buffer];
       }),
   })),

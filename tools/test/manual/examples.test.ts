@@ -1,4 +1,4 @@
-/** @seconds 30 */
+/** @seconds 110 */
 // Follows every page and every doc comment as a reader would. docs/contributing.md has the rules.
 import { rmSync } from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-/** @seconds 130 */
+/** @seconds 220 */
 // Releases the working tree to a registry on loopback, and installs from there as users will. The tests build on
 // each other, in their order.
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { Project } from '../../src/release/project';
 import { Registry } from '../../src/release/registry';
 import { Stage } from '../../src/release/stage';
 import { root } from '../built';
+import { movedApp, ONE_ENGINE, resultOf } from '../drop-in/projects';
 import { canRun } from '../software-gpus';
 
 jest.setTimeout(1_800_000);
@@ -125,6 +126,12 @@ describe('a release', () => {
     await expectWorkingCommand(project, first);
   });
 
+  test('of the drop-ins moves an app by the lines of the manual, onto one engine', async () => {
+    const project = (projects.moved = movedApp(registry, 'overrides', {}));
+    await project.install();
+    expect(await resultOf(project, 'copies.mjs')).toEqual(ONE_ENGINE);
+  });
+
   test('of the conformance suite judges an outside backend', async () => {
     const project = await projectWith('outside', 'core', 'kernels', 'conformance');
     cpSync(path.join(root, 'tools/examples/js-backend'), project.path('backend'), { recursive: true });
@@ -202,7 +209,7 @@ describe('a mix of versions', () => {
   });
 
   test('that makes two copies of core is reported, and explains what then goes wrong', async () => {
-    const project = await projectWith('twice', `core@${first}`, `cli@${patch}`);
+    const project = await projectWith('twice', `core@${first}`, `kernels@${first}`, `cli@${patch}`);
     project.write({
       'app.cjs': `const tf = require('@isotensor/core');
         const inner = require('node:module').createRequire(require.resolve('@isotensor/cli'));
@@ -221,16 +228,18 @@ describe('a mix of versions', () => {
   });
 });
 
-test('a later minor is a minor too', async () => {
-  await stage.version('@isotensor/core', 'minor', 'Another feature.');
-  expect(stagedVersion()).toBe(nextMinor(patch));
-});
+if (process.env.FULL_SIZE) {
+  test('a later minor is a minor too', async () => {
+    await stage.version('@isotensor/core', 'minor', 'Another feature.');
+    expect(stagedVersion()).toBe(nextMinor(patch));
+  });
+}
 
 test('an install from git gives the command, and installs none of the tools to get there', async () => {
   const project = (projects.git = new Project());
   project.env = { ...project.env, npm_config_logs_dir: project.path('logs') };
   await project.run('npm', 'install', '--no-audit', '--no-fund', `git+file://${stage.cwd}`);
-  await expectWorkingCommand(project, nextMinor(patch));
+  await expectWorkingCommand(project, stagedVersion());
 
   const logs = readdirSync(project.path('logs')).map((name) =>
     readFileSync(project.path('logs', name), 'utf8'),

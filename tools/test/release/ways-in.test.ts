@@ -1,4 +1,4 @@
-/** @seconds 60 */
+/** @seconds 150 */
 // One project with the packed packages, used in each of the ways that users will use it.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -15,7 +15,8 @@ import { canRun } from '../software-gpus';
 jest.setTimeout(1_800_000);
 
 const project = new Project();
-const otherNodes = ['20', '22', '24'].filter((major) => !process.versions.node.startsWith(major));
+const NODES = process.env.FULL_SIZE ? ['20', '22', '24'] : ['20', '24'];
+const otherNodes = NODES.filter((major) => !process.versions.node.startsWith(major));
 const hasOtherNodes = process.platform === 'linux' && process.arch === 'x64';
 let tarballs;
 

@@ -61,7 +61,7 @@ type SameName = Fitting<
   typeof ops
 >;
 
-type Fitting<Names extends keyof ChainedOps, _Ops extends Functions<Names>> = Names;
+type Fitting<Names extends keyof ChainedOps, Ops extends Functions<Names>> = Names & keyof Ops;
 
 const withShape = (x: Tensor, ...shape: number[]): unknown => ops.reshape(x, shape);
 const flatten = (x: Tensor): unknown => ops.reshape(x, [x.size]);

@@ -5,7 +5,7 @@ import { firstDifference, valuesOn } from './devices';
 import { randomProgram } from './random-program';
 
 const BATCH = 250;
-const count = Number(process.env.PROGRAMS ?? 1000);
+const count = Number(process.env.PROGRAMS ?? (process.env.FULL_SIZE ? 1000 : 150));
 const from = Number(process.env.PROGRAMS_FROM ?? 0);
 const batches = Array.from({ length: Math.ceil(count / BATCH) }, (_, i) => from + i * BATCH);
 

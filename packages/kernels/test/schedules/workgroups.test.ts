@@ -40,7 +40,11 @@ for (const [seed, { backend, form, traits, numRuns }] of devices.entries()) {
     afterAll(() => void Object.assign(tf.findBackend(backend).traits, own));
 
     test.each(Object.keys(problems))('%s', (name) => {
-      checkAgreement(problems[name], [on(backend), on('cpu')], { seed, numRuns, endOnFailure: true });
+      checkAgreement(problems[name], [on(backend), on('cpu')], {
+        seed,
+        numRuns: process.env.FULL_SIZE ? numRuns : numRuns / 3,
+        endOnFailure: true,
+      });
     });
   });
 }

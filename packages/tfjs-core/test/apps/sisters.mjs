@@ -15,6 +15,7 @@ async function train(inputShape, hidden, draw) {
   const model = tfl.sequential({
     layers: [layers.inputLayer({ inputShape }), ...hidden, layers.dense({ units: 1 })],
   });
+  model.setWeights(model.weights.map(({ shape }, i) => tf.randomUniform(shape, -0.5, 0.5, 'float32', i + 1)));
   model.compile({ optimizer: tf.train.adam(0.02), loss: 'meanSquaredError' });
   const xs = draw([32, ...inputShape]);
   const ys = xs.reshape([32, -1]).toFloat().mean(1, true).add(2);

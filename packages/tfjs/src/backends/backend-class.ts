@@ -11,7 +11,8 @@ export function backendClass<Args extends unknown[]>(
   function start(...args: Args): unknown {
     prepare?.(...args);
     const factory = findBackendFactory(name);
-    if (!factory) throw new Error(`The backend '${name}' is not registered, so no other can be made from it.`);
+    if (!factory)
+      throw new Error(`The backend '${name}' is not registered, so no other can be made from it.`);
     return factory();
   }
   return start as unknown as BackendClass<Args>;

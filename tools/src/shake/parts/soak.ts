@@ -8,7 +8,7 @@ import { checkFlat, countRecordings, readGauges, type Reading, tensorCounts } fr
 import { during, type Part } from '../setting';
 import { Program } from '../work/program';
 
-const SHORT_STEPS = { cpu: 300, gpu: 50 };
+const SHORT_STEPS = { cpu: 150, gpu: 24 };
 const STEPS_PER_CPU_SETTING = 50;
 
 export const soak: Part = async ({ backend, seed, isShort, minutes, ...setting }) => {

@@ -16,7 +16,11 @@ const SPECIFIERS = [
   '@tensorflow/tfjs-backend-webgl/dist/index.js',
 ];
 
-const copies = [asDefault, ...SPECIFIERS.map(require), ...(await Promise.all(SPECIFIERS.map((s) => import(s))))];
+const copies = [
+  asDefault,
+  ...SPECIFIERS.map(require),
+  ...(await Promise.all(SPECIFIERS.map((s) => import(s)))),
+];
 const differing = Object.keys(asDefault).filter((name) => copies.some((copy) => copy[name] !== tf[name]));
 
 const before = core.memory().numTensors;

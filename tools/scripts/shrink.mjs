@@ -1,10 +1,13 @@
-// Arrow functions minify to fewer bytes than declarations, but an app's minifier cannot know that one may stand in.
+// Saves bytes in the browser's build where an app's minifier cannot know that it may.
 
 /** As esbuild prints one at the top level. */
 const FUNCTION = /^(async )?function (\w+)(\([^]*?\)) \{\n([^]*?)^\}\n/gm;
 
+/** A class's field with no value, which is undefined without being declared. */
+const BARE_FIELD = /^ {2}(?!(?:return|break|continue);)\w+;\n/gm;
+
 /** Turns the functions of a module that esbuild printed into arrows, where nothing depends on the difference. */
-export function withArrows(code) {
+function withArrows(code) {
   /** The words of all before the present run of functions. None of these may need a function to be hoisted. */
   const earlier = new Set();
   let [runStart, runEnd] = [0, 0];
@@ -20,3 +23,5 @@ export function withArrows(code) {
     return `var ${name} = ${async}${parameters} => {\n${body}};\n`;
   });
 }
+
+export const shrink = (code) => withArrows(code).replace(BARE_FIELD, '');

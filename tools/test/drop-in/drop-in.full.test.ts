@@ -1,5 +1,5 @@
 /** @seconds 100 */
-// An app that installs the packed drop-ins by the lines of docs/migrating.md. `npm run check:drop-in` runs all of it.
+// An app that installs the packed drop-ins by the lines of docs/migrating.md. `npm run check:drop-in` runs this.
 import { copyFileSync, readFileSync } from 'node:fs';
 import { differences, expectListedFailures } from '../backends/outside-suites';
 import { testWithShared, TIME_LIMIT } from '../backends/process';
@@ -9,6 +9,7 @@ import { near } from './near';
 import {
   addPhoto,
   movedApp,
+  ONE_ENGINE,
   referenceApp,
   registryOfDropIns,
   resultOf,
@@ -17,11 +18,8 @@ import {
 
 jest.setTimeout(TIME_LIMIT);
 
-const { FULL_SIZE } = process.env;
-const atFullSize = FULL_SIZE ? test : test.skip;
 const UPSCALER = { upscaler: '1.0.0', '@upscalerjs/default-model': '1.0.0' };
-const LARGE_LIBRARIES = { nsfwjs: '4.4.0', buffer: '6.0.3', '@vladmandic/human': '3.3.6' };
-const libraries = { ...UPSCALER, ...(FULL_SIZE && LARGE_LIBRARIES) };
+const libraries = { ...UPSCALER, nsfwjs: '4.4.0', buffer: '6.0.3', '@vladmandic/human': '3.3.6' };
 const inChromium = canRun('chromium') ? test : test.skip;
 
 let registry, app, reference;
@@ -48,15 +46,13 @@ test('no package of TensorFlow.js is installed, and core only once', () => {
   expect(places.filter((place) => place.endsWith('@isotensor/core'))).toEqual(['@isotensor/core']);
 });
 
-const ONE_ENGINE = { differing: [], made: 3, backends: { wasm: [4, 9], tensorflow: [4, 9], cpu: [4, 9] } };
-
 test('every alias, imported or required, is one package on one engine, and warns of nothing', async () => {
   const { stdout, stderr } = await app.attempt(process.execPath, 'copies.mjs');
   expect(stderr).toBe('');
   expect(JSON.parse(stdout)).toEqual(ONE_ENGINE);
 });
 
-atFullSize.each([
+test.each([
   ['pnpm', 'pnpm', ['--package=pnpm@10', 'pnpm']],
   ['Yarn 1', 'resolutions', ['--package=yarn@1', 'yarn']],
   ['Yarn 4', 'resolutions', ['--package=@yarnpkg/cli-dist@4', 'yarn']],
@@ -72,12 +68,9 @@ atFullSize.each([
   }
 });
 
-// Without FULL_SIZE, the tests of tfjs-core run these on the build.
-if (FULL_SIZE) {
-  testWithShared('tfjs-suite', "TensorFlow.js's tests of ops, runtime and io fail only where listed", () =>
-    expectListedFailures('cpu', [app.path('subject.mjs')], Object.values(differences).flat(), 3811),
-  );
-}
+testWithShared('tfjs-suite', "TensorFlow.js's tests of ops, runtime and io fail only where listed", () =>
+  expectListedFailures('cpu', [app.path('subject.mjs')], Object.values(differences).flat(), 3811),
+);
 
 test('layers train, save, load and predict as on TensorFlow.js', async () => {
   const [ours, theirs] = [await resultOf(app, 'train.cjs'), await resultOf(reference, 'train.cjs')];
@@ -102,24 +95,21 @@ test('upscaler gives the pixels that it gives on TensorFlow.js', async () => {
   expect(await resultOf(app, 'upscaler.cjs')).toEqual(near(theirs, 1e-5));
 });
 
-atFullSize('nsfwjs gives the probabilities that it gives on TensorFlow.js', async () => {
+test('nsfwjs gives the probabilities that it gives on TensorFlow.js', async () => {
   const theirs = await resultOf(reference, 'nsfwjs.cjs');
   expect(Object.keys(theirs.MobileNetV2)).toHaveLength(5);
   expect(await resultOf(app, 'nsfwjs.cjs')).toEqual(near(theirs, 1e-4));
 });
 
-atFullSize(
-  'Human finds what it finds on TensorFlow.js, in each build that does not bundle that',
-  async () => {
-    const theirs = await resultOf(reference, 'human.cjs', 'human.node-wasm.js', 'wasm');
-    expect([theirs.faces.length, theirs.bodies.length]).toEqual([1, 1]);
-    // It rounds to whole pixels, of which the face has about 120 across.
-    const expected = near(theirs, 0.011);
-    expect(await resultOf(app, 'human.cjs', 'human.node-wasm.js', 'wasm')).toEqual(expected);
-    expect(await resultOf(app, 'human.cjs', 'human.node.js', 'tensorflow')).toEqual(expected);
-    expect(await resultOfPage(app, 'human-page')).toEqual(expected);
-  },
-);
+test('Human finds what it finds on TensorFlow.js, in each build that does not bundle that', async () => {
+  const theirs = await resultOf(reference, 'human.cjs', 'human.node-wasm.js', 'wasm');
+  expect([theirs.faces.length, theirs.bodies.length]).toEqual([1, 1]);
+  // It rounds to whole pixels, of which the face has about 120 across.
+  const expected = near(theirs, 0.011);
+  expect(await resultOf(app, 'human.cjs', 'human.node-wasm.js', 'wasm')).toEqual(expected);
+  expect(await resultOf(app, 'human.cjs', 'human.node.js', 'tensorflow')).toEqual(expected);
+  expect(await resultOfPage(app, 'human-page')).toEqual(expected);
+});
 
 async function expectTypesToCheck(files, options) {
   const compilerOptions = { strict: true, noEmit: true, target: 'es2022', types: [], ...options };
@@ -133,7 +123,7 @@ test('a TypeScript app type-checks, and so do our declarations', () => {
   return expectTypesToCheck(['typed.mts', 'typed.cts'], { module: 'node16', skipDefaultLibCheck: true });
 });
 
-atFullSize.each([
+test.each([
   ['bundler', { module: 'esnext' }],
   ['node10', { module: 'commonjs', ignoreDeprecations: '6.0' }],
 ])("it also does under %s resolution, with its libraries' declarations", (moduleResolution, options) =>
