@@ -3,6 +3,8 @@ name: Test
 on:
   pull_request:
   workflow_call:
+  schedule:
+    - cron: '17 3 * * 1'
 
 permissions:
   contents: read
@@ -12,9 +14,10 @@ jobs:
     runs-on: ubuntu-latest
     # The software GPUs are Debian's packages, which npm test installs.
     container: node:20-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 360
     env:
       REQUIRE_GPU: 1
+      FULL_SIZE: ${{ github.event_name == 'schedule' && '1' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { sizeWith } from '../src/size/measure';
 import { root, runOnBuiltPackages } from './built';
 
+// WebGPU's goal is 100,000 bytes, which is not reached. Its figure here only keeps it from growing.
 test.each([
   ['cpu', 110_000],
   ['webgpu', 111_000],
