@@ -178,7 +178,9 @@ async function tryTraining(loss, optimizer) {
   const model = modelOf(input, L.dense({ units: 3, activation: 'softmax' }).apply(input));
   model.compile({ optimizer, loss, metrics: ['accuracy'] });
   const labels = tf.tensor([0, 2, 1, 1, 0, 2]);
-  const y = loss.startsWith('sparse') ? labels : tf.oneHot(tf.cast(labels, 'int32'), 3).toFloat();
+  const hot = tf.oneHot(tf.cast(labels, 'int32'), 3).toFloat();
+  // A percentage divides by its target, which therefore must not be 0.
+  const y = loss.startsWith('sparse') ? labels : hot.add(/Percentage/.test(loss) ? 1 : 0);
   const options = { epochs: 2, batchSize: 3, shuffle: false, validationSplit: 0.2, verbose: 0 };
   const { history } = await model.fit(noise([6, ...VECTOR]), y, options);
   return { output: valuesOf(model.getWeights()), trained: Object.values(history).flat() };

@@ -22,7 +22,7 @@ async function train(inputShape, hidden, draw) {
   const batches = data.array([0, 16]).map((at) => ({ xs: xs.slice(at, 16), ys: ys.slice(at, 16) }));
   const [first] = (await model.fit(xs, ys, { verbose: 0 })).history.loss;
   const { numTensors } = tf.memory();
-  const { history } = await model.fitDataset(batches, { epochs: 10, verbose: 0 });
+  const { history } = await model.fitDataset(batches, { epochs: 20, verbose: 0 });
   const leaked = tf.memory().numTensors - numTensors;
 
   let artifacts;
