@@ -182,12 +182,13 @@ export function accumulate(
 
   const step = (distance: Int): void => {
     const position = cursor.get();
-    const factors = others.flatMap((other) =>
-      upTo(vectors).map((v) => loadVector(type, position.add(other), 4 * lanes * v)),
-    );
-    rows.forEach((row, r) => {
-      const x: Value = loadSplat(type, row.add(distance));
-      factors.forEach((factor, v) => sums[r][v].update((sum) => x.mulAdd(factor, sum)));
+    // A panel at a time, since the registers do not hold a row of each beside the sums.
+    others.forEach((other, p) => {
+      const factors = upTo(vectors).map((v) => loadVector(type, position.add(other), 4 * lanes * v));
+      rows.forEach((row, r) => {
+        const x: Value = loadSplat(type, row.add(distance));
+        factors.forEach((factor, v) => sums[r][p * vectors + v].update((sum) => x.mulAdd(factor, sum)));
+      });
     });
     cursor.set(position.add(4 * lanes * vectors));
   };

@@ -7,14 +7,19 @@ import { Address, FRAME, type Instruction, MOVE, Reg, roleOf, RSP, STORE } from 
 const needsRegister = ({ canFold, isWrite }: Occurrence, { home }: Reg): boolean =>
   !canFold && !(isWrite && home);
 
+/** A store's price in loads. The next use waits for it, and for a sum in a loop that is the next turn. */
+const STORE_COST = 8;
+/** Nothing has to finish before a constant or an argument is loaded again. */
+const RELOAD_COST = 1 / 4;
+
 /** What a spill costs for each moment that it frees. An operand that can stay in memory costs little. */
 function costOf({ start, end, occurrences, reg }: Lifetime, weights: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < occurrences.length; i++) {
     const { instruction, canFold, isWrite } = occurrences[i];
-    sum += weights[instruction] * (isWrite && reg.home ? 0 : canFold ? 0.5 : 1);
+    sum += weights[instruction] * (isWrite ? (reg.home ? 0 : STORE_COST) : canFold ? 0.5 : 1);
   }
-  return sum / Math.sqrt(end - start + 1);
+  return (reg.home ? RELOAD_COST * sum : sum) / Math.sqrt(end - start + 1);
 }
 
 function isNeededAt({ reg, occurrences }: Lifetime, moment: number): boolean {
