@@ -55,6 +55,8 @@ export const settingsOfManagers = (registry) => ({
   '.yarnrc.yml': JSON.stringify({
     npmRegistryServer: registry,
     unsafeHttpWhitelist: ['127.0.0.1'],
+    // Yarn holds back a version that is only minutes old.
+    npmPreapprovedPackages: ['@isotensor/*'],
     globalFolder: '.cache',
     enableScripts: false,
     enableTelemetry: false,
