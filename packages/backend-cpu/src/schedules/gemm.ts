@@ -53,8 +53,8 @@ export function tileFor(m: number, n: number): Tile {
   const widest = Math.max(vectors, 2);
   const tallest = fusedMulAdd ? Math.min(Math.floor((registers - widest - 1) / widest), MAX_ROWS) : 4;
   const rows = Math.ceil(m / Math.ceil(m / tallest));
-  // A flat tile takes several panels, to have enough sums in flight to hide the latency of an add.
-  const panels = Math.min(Math.floor(tallest / rows), Math.ceil(n / (vectors * lanes)));
+  // A flat tile takes two panels, to have enough sums in flight to hide the latency of an add.
+  const panels = 2 * rows <= tallest && n > vectors * lanes ? 2 : 1;
   return { rows, panels, vectors };
 }
 
@@ -262,6 +262,7 @@ export function multiply(
     { type, start, hasScale, hasResidual, isStrided, activation, rows, panels, vectors },
     { product, blocks, panelsPerBlock: stepsPerBlock * panels },
     sizeFromShape(product.batch) * blocks * Math.ceil(product.m / rows),
-    stepsPerBlock * (depth + 8) * (1 + (rows * panels * vectors) / 2),
+    // A lone tile finds no panel in the cache, and waits for about half a cycle an element.
+    stepsPerBlock * (depth + 8) * (1 + (product.m > rows ? rows * panels * vectors : width) / 2),
   );
 }
