@@ -7,6 +7,8 @@ import type { Stopwatch } from './stopwatch';
 /** The argument that makes the benchmark's script serve an engine to its parent. */
 export const SERVE = '--serve-engine';
 const PATIENCE_S = 120;
+/** V8 now and then leaves a hot function in its baseline code for seconds, which makes any engine 2 to 4 times as slow. */
+const OPTIMISED_WASM = '--no-liftoff';
 
 type Method = keyof Stopwatch;
 type Answer<M extends Method> = Awaited<ReturnType<Stopwatch[M]>>;
@@ -37,7 +39,11 @@ export class EngineProcess implements Contestant {
   /** Gives the number of threads that the engine really uses. */
   start(): Promise<number> {
     // What an engine prints goes to standard error, to keep the report clean.
-    this.child = fork(this.script, [SERVE], { serialization: 'advanced', stdio: ['ignore', 2, 2, 'ipc'] });
+    this.child = fork(this.script, [SERVE], {
+      execArgv: [...process.execArgv, OPTIMISED_WASM],
+      serialization: 'advanced',
+      stdio: ['ignore', 2, 2, 'ipc'],
+    });
     return this.call('start', this.engine, this.threads);
   }
 
