@@ -31,7 +31,7 @@ export function drawChart(report: Report, peers: string[]): string {
     ...TICKS.map(
       (tick) =>
         `<path d="M${xOf(tick)} ${TOP - 6}V${bottom}" stroke="${tick === 1 ? '#333' : '#ddd'}"/>` +
-        `<text x="${xOf(tick)}" y="${TOP - 12}" text-anchor="middle">${tick}×</text>`,
+        `<text x="${xOf(tick)}" y="${TOP - 12}" text-anchor="middle">${tick === TICKS.at(-1) ? '≥' : ''}${tick}×</text>`,
     ),
     ...rows.map((row, index) => {
       const y = TOP + ROW * (index + 0.5);
