@@ -9,7 +9,12 @@ import { during, type Part } from '../setting';
 import { Program } from '../work/program';
 
 const SHORT_STEPS = { cpu: 150, gpu: 24 };
-const STEPS_PER_CPU_SETTING = 50;
+
+/**
+ * Settings last ever longer. A change starts new workers, koffi keeps 40 KB of each for good, and thousands of those
+ * would hide a leak of ours.
+ */
+const stepsOfCpuSetting = (step: number): number => 50 + Math.floor(step / 20);
 
 export const soak: Part = async ({ backend, seed, isShort, minutes, ...setting }) => {
   const steps = setting.steps ?? (isShort ? SHORT_STEPS[backend === 'cpu' ? 'cpu' : 'gpu'] : undefined);
@@ -17,11 +22,13 @@ export const soak: Part = async ({ backend, seed, isShort, minutes, ...setting }
   const program = await Program.start(new Dice(seed, 'soak'));
   const [counts, began] = [tensorCounts(), performance.now()];
   const [readings, wanted] = [[] as Reading[], isShort ? 2 : 10];
-  let step = 0;
+  let [step, changes, nextChange] = [0, 0, 0];
   while (readings.length < wanted) {
     const dice = new Dice(seed, 'soak', step);
-    if (backend === 'cpu' && step % STEPS_PER_CPU_SETTING === 0)
-      configureCpu({ tier: tiers[(step / STEPS_PER_CPU_SETTING) % tiers.length], threads: dice.int(1, 3) });
+    if (backend === 'cpu' && step === nextChange) {
+      configureCpu({ tier: tiers[changes++ % tiers.length], threads: dice.int(1, 3) });
+      nextChange += stepsOfCpuSetting(step);
+    }
     await during(`step ${++step}`, async () => {
       await program.step(dice, isShort && backend !== 'cpu');
       assert.deepEqual(tensorCounts(), counts);
