@@ -11,9 +11,9 @@ const products = [];
 
 settings.nativeTargets = () =>
   Object.entries(TIERS).map(([tier, lanes]) => ({
-    ...{ tier, lanes, registers: vectorRegisters(lanes), fusedMulAdd: true, linker: '' },
+    ...{ tier, lanes, registers: vectorRegisters(lanes), fusedMulAdd: true, prefetches: true, linker: '' },
     compile(source) {
-      if (source.name.startsWith('gemm')) products.push([source.name, compileRoutine(source, lanes, 0)]);
+      if (/^(gemm|stencil)/.test(source.name)) products.push([source.name, compileRoutine(source, lanes, 0)]);
       return { entry() {}, bytes: new Uint8Array() };
     },
   }));
@@ -34,8 +34,8 @@ function depthLoop({ instructions }) {
 const isVectorSpill = ({ name, operands }) => name === 'vmovups.store' && operands[0].base === RSP;
 
 const endings = {
-  nothing: (x) => x,
-  relu6: (x) => x.relu6(),
+  'relu6, whose code is also that of no activation': (x) => x.relu6(),
+  sigmoid: (x) => x.sigmoid(),
   swish: (x) => x.mul(x.sigmoid()),
   'gelu written out': (x) => x.mul(x.div(Math.SQRT2).erf().add(1)).mul(0.5),
 };
@@ -52,6 +52,20 @@ describe.each(Object.keys(TIERS))('on %s, the sums of a product stay in register
     }
     layer.dispose();
     expect(products.length).toBeGreaterThan(8);
+    const spilling = products.filter(([, program]) => depthLoop(program).some(isVectorSpill));
+    expect(spilling.map(([name]) => name)).toEqual([]);
+  });
+
+  test('when it is a depthwise convolution', () => {
+    configureCpu({ tier, threads: 1 });
+    products.length = 0;
+    for (const taps of [3, 5, 7]) {
+      for (const channels of [16, 24, 48, 64]) {
+        const [x, filter] = [tf.zeros([1, 16, 16, channels]), tf.zeros([taps, taps, channels, 1])];
+        tf.fused.depthwiseConv2d({ x, filter, strides: 1, pad: 'same', activation: 'relu6' });
+      }
+    }
+    expect(products.length).toBeGreaterThan(5);
     const spilling = products.filter(([, program]) => depthLoop(program).some(isVectorSpill));
     expect(spilling.map(([name]) => name)).toEqual([]);
   });

@@ -41,8 +41,8 @@ import { transposeSquare } from '../vector/lanes';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
 import { floatsOf, inputsOf, loadInput, readingsOf } from './chain-inputs';
 import { copy } from './copy';
-import { tileFor } from './gemm';
 import { floatBits, inBytes, type Seen, template } from './template';
+import { tileFor } from './tile';
 
 /** So many rows of keys, and then of values, stay in the L1 cache beside an item's own vectors. */
 const KEYS_PER_BLOCK = 64;

@@ -3,10 +3,11 @@ import { type Convolution, merged, restrided, type View, viewOf } from '@isotens
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import { activationArguments } from './epilogue';
-import { type Mode, multiply, tileFor } from './gemm';
+import { type Mode, multiply } from './gemm';
 import { panelsOf } from './packing';
 import { padded } from './padded';
 import { inBytes } from './template';
+import { tileFor } from './tile';
 
 /** A product whose rows are the output's pixels, read in place from the image: there is no im2col copy. */
 export function conv2d(problem: Convolution, spec: TensorSpec): Tensor | undefined {
@@ -33,13 +34,7 @@ export function conv2d(problem: Convolution, spec: TensorSpec): Tensor | undefin
   const depth = filterHeight * filterWidth * inChannels;
   const tile = tileFor(m, outChannels);
   const output = uninitialized(spec);
-  const mode: Mode = {
-    type: 'float32',
-    start: epilogue.bias && !epilogue.scale ? 'bias' : 'zero',
-    hasScale: epilogue.scale !== undefined,
-    hasResidual: epilogue.residual !== undefined,
-    activation: epilogue.activation,
-  };
+  const mode: Mode = { type: 'float32', activation: epilogue.activation };
   multiply(tile, mode, {
     batch: [],
     m,

@@ -2,10 +2,11 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import { merged, type Problems, restrided, viewOf } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
-import { multiply, tileFor } from './gemm';
+import { multiply } from './gemm';
 import { panelsOf } from './packing';
 import { padded } from './padded';
 import { inBytes } from './template';
+import { tileFor } from './tile';
 
 /** The pixels that one pass sums. Theirs of `x` and of `dy` stay in the cache for all of its tiles. */
 const PASS_PIXELS = 512;
@@ -45,7 +46,7 @@ export function conv2dFilterGradient(
       const done = (item * outHeight + row) * outWidth;
       multiply(
         tile,
-        { type: 'float32', start: 'zero', hasResidual: done > 0, isStrided: true, activation: 'linear' },
+        { type: 'float32', isStrided: true, activation: 'linear' },
         {
           batch: [],
           m,
@@ -67,7 +68,7 @@ export function conv2dFilterGradient(
           output: sums,
           bias: 0,
           scale: 0,
-          residual: sums,
+          residual: done > 0 ? sums : 0,
           activationArgs: [],
         },
       );

@@ -14,60 +14,27 @@ import {
   local,
   loop,
   select,
-  type Value,
   when,
 } from '@isotensor/kernels';
 import { coordinatesOf, upTo } from '@isotensor/kernels/internal';
 import { target } from '../tier';
-import { elementAt, loadSplat, loadVector, store, storeFirst, vectorLocal } from '../vector/instructions';
+import { elementAt, loadVector, store, storeFirst, storePart, vectorLocal } from '../vector/instructions';
 import { forEachCoordinate, offsetOf } from '../vector/loops';
 import { activationAt, isChain } from './epilogue';
-import { type Seen, template } from './template';
+import { type Stream, streamFor } from './stream';
+import { floatBits, type Seen, template } from './template';
+import { accumulate, stepsPerTurn, type Tile } from './tile';
 
 /** A quarter of a common L2 cache. */
 const PANEL_BLOCK_BYTES = 128 * 1024;
 
-/** The accumulators: `rows` by `panels` panels of `vectors` vectors. */
-export interface Tile {
-  readonly rows: number;
-  readonly panels: number;
-  readonly vectors: number;
-}
-
-/** Each row takes a scalar register for its pointer. */
-const MAX_ROWS = 8;
-
-/** The width of a panel, in vectors, that the registers favour, unless it would leave many of them idle. */
-function vectorsFor(across: number, registers: number): number {
-  if (registers < 16 || across <= 2) return Math.min(across, 2);
-  const fits = (vectors: number): boolean => Math.ceil(across / vectors) * vectors <= 1.1 * across;
-  return (registers < 32 ? [2, 3] : [4, 3, 2]).find(fits) ?? 2;
-}
-
-/** The largest tile that the registers hold, and that does not dwarf an m by n result. */
-export function tileFor(m: number, n: number): Tile {
-  const { lanes, registers, fusedMulAdd } = target();
-  const vectors = vectorsFor(Math.ceil(n / lanes), registers);
-  // Beside the sums, a step holds a row of the panel and one splat. Without FMA it also holds the products,
-  // and has so many instructions that a taller tile gains nothing.
-  const widest = Math.max(vectors, 2);
-  const tallest = fusedMulAdd ? Math.min(Math.floor((registers - widest - 1) / widest), MAX_ROWS) : 4;
-  const rows = Math.ceil(m / Math.ceil(m / tallest));
-  // A flat tile takes two panels, to have enough sums in flight to hide the latency of an add.
-  const panels = 2 * rows <= tallest && n > vectors * lanes ? 2 : 1;
-  return { rows, panels, vectors };
-}
-
 export interface Mode {
   readonly type: 'float32' | 'int32';
-  /** What the sums start from. */
-  readonly start: 'zero' | 'bias' | 'output';
-  /** Whether the sums end in a scale and the bias, which they then do not start from. */
-  readonly hasScale?: boolean;
-  readonly hasResidual: boolean;
   /** Whether each segment is a single element, which then needs no loop. */
   readonly isStrided?: boolean;
   readonly activation: Activation;
+  /** Whether the sums start from what the output holds, and not from the bias. */
+  readonly continues?: boolean;
 }
 
 /** All addresses and strides are in bytes. */
@@ -88,169 +55,183 @@ export interface Product {
   readonly rightBatchStrides: readonly number[];
   readonly panelStride: number;
   readonly output: number;
+  /** Each of these three is 0 if there is none. With a scale, the sums end in it and the bias. */
   readonly bias: number;
   readonly scale: number;
   readonly residual: number;
   readonly activationArgs: readonly number[];
 }
 
-type Variant = Tile & Mode;
+/** The steps of a tile that most layers differ in. Each is 1 if it is taken, but for the bits of the `ceiling`. */
+type Options = Readonly<Record<'continues' | 'bias' | 'residual' | 'floor' | 'ceiling', number>>;
+
+/**
+ * A model's first run waits for each variant to be compiled, and in machine code a branch for each tile costs next to
+ * nothing. So there the options are only arguments. In WebAssembly it is the other way round, and `taken` names them.
+ */
+interface Variant extends Tile, Omit<Mode, 'continues'> {
+  readonly hasScale: boolean;
+  readonly taken: string | undefined;
+}
+
+function ifTaken({ taken }: Variant, { options }: Seen<Args>, name: keyof Options, step: () => void): void {
+  if (taken === undefined) when(options[name].ne(0), step);
+  else if (taken.includes(name)) step();
+}
 
 interface Args {
   product: Product;
   blocks: number;
+  tiles: number;
   panelsPerBlock: number;
+  lastPanel: number;
+  options: Options;
+  stream: Stream;
 }
 
-const gemm = template<Variant, Args>(
-  'gemm',
-  (variant, { product: args, blocks, panelsPerBlock }, { begin, end }, { lanes }) => {
-    const { batch, m, n } = args;
-    const grid = [...batch, blocks, m.add(variant.rows - 1).div(variant.rows)];
-    const width = variant.vectors * lanes;
-    forEachCoordinate(grid, begin, end, (at) => {
-      const [block, tile] = at.slice(-2);
-      const matrix = batch.reduce((index, size, axis) => index.mul(size).add(at[axis]), int(0));
-      // The last tile moves up to end with the matrix, and stores only the rows that are its own.
-      const firstOwn = tile.mul(variant.rows);
-      const first = firstOwn.min(m.sub(variant.rows));
-      const rows = rowAddresses(args, offsetOf(at, args.leftBatchStrides, args.left), first, variant.rows);
-      const right = offsetOf(at, args.rightBatchStrides, args.right);
-      const output = elementAt(args.output, matrix.mul(m).add(first).mul(n));
+/** Where a tile is in the output. `column` is in bytes, and `rows` are the addresses of its first column. */
+interface Place {
+  readonly column: Int;
+  readonly rows: readonly Int[];
+}
 
-      const from = block.mul(panelsPerBlock);
-      const lastPanel = n.sub(1).div(width);
-      loop({ from, to: from.add(panelsPerBlock).min(lastPanel.add(1)), step: variant.panels }, (panel) => {
-        const panels = upTo(variant.panels).map((p) =>
-          right.add((p ? panel.add(p).min(lastPanel) : panel).mul(args.panelStride)),
-        );
-        const column = panel.mul(width);
-        const sums = startSums(variant, args, lanes, output, column);
-        accumulate(variant, args, lanes, sums, rows, panels);
-        storeSums(variant, args, lanes, sums, output, column, firstOwn.sub(first));
-      });
+const gemm = template<Variant, Args>('gemm', (variant, args, { begin, end }, { lanes, prefetches }) => {
+  const { product, lastPanel, panelsPerBlock, stream } = args;
+  const { batch, m, n } = product;
+  forEachCoordinate([...batch, args.blocks, args.tiles], begin, end, (at) => {
+    const [block, tile] = at.slice(-2);
+    const matrix = batch.reduce((index, size, axis) => index.mul(size).add(at[axis]), int(0));
+    const first = tile.mul(variant.rows);
+    // The rows of a tile that lie past the matrix repeat its last, and store the same sums again.
+    const own = m.sub(first);
+    const steps = upTo(variant.rows - 1).map((r) => own.gt(r + 1).to('int32'));
+    const rows = rowAddresses(product, offsetOf(at, product.leftBatchStrides, product.left), first, steps);
+    const right = offsetOf(at, product.rightBatchStrides, product.right);
+    const rowBytes = n.shl(2);
+    const outputs = [product.output.add(matrix.mul(m).add(first).mul(rowBytes))];
+    steps.forEach((step, r) => outputs.push(outputs[r].add(step.mul(rowBytes))));
+
+    const from = block.mul(panelsPerBlock);
+    const nextBlock = right.add(from.add(panelsPerBlock).mul(product.panelStride));
+    const upcoming = select(stream.isOfPanels.ne(0), nextBlock, rows[0])
+      .add(tile.mul(stream.perTile))
+      .add(stream.offset);
+    loop({ from, to: from.add(panelsPerBlock).min(lastPanel.add(1)), step: variant.panels }, (panel) => {
+      const panels = upTo(variant.panels).map((p) =>
+        right.add((p ? panel.add(p).min(lastPanel) : panel).mul(product.panelStride)),
+      );
+      const column = panel.mul(4 * lanes * variant.vectors);
+      const place = (): Place => ({ column, rows: outputs.map((row) => row.add(column)) });
+      const sums = startSums(variant, args, lanes, column, place);
+      const ahead = prefetches
+        ? { cursor: local(upcoming.add(panel.sub(from).mul(stream.perPanel))), rate: stream.rate }
+        : undefined;
+      accumulate(variant, product, lanes, sums, rows, panels, ahead);
+      finishSums(variant, args, lanes, sums, place(), own);
     });
-  },
-);
+  });
+});
 
-/** The addresses of `count` rows in a run. It divides for the first, and carries for the others. */
-function rowAddresses({ rowShape, rowStrides }: Seen<Product>, left: Int, first: Int, count: number): Int[] {
+/** The address of a first row, and of one more for each step of 0 or 1. It divides once, and then carries. */
+function rowAddresses({ rowShape, rowStrides }: Seen<Product>, left: Int, first: Int, steps: Int[]): Int[] {
   const at = coordinatesOf(first, rowShape);
-  return upTo(count).map(() => {
-    const address = offsetOf(at, rowStrides, left);
-    for (let axis = at.length - 1, carry = int(1); axis >= 0; axis--) {
+  const addresses = [offsetOf(at, rowStrides, left)];
+  for (let carry of steps) {
+    for (let axis = at.length - 1; axis >= 0; axis--) {
       const next = at[axis].add(carry);
       const wraps = next.eq(rowShape[axis]);
       at[axis] = axis > 0 ? select(wraps, 0, next) : next;
       carry = wraps.to('int32');
     }
-    return address;
-  });
+    addresses.push(offsetOf(at, rowStrides, left));
+  }
+  return addresses;
 }
 
 function startSums(
   variant: Variant,
-  { n, bias }: Seen<Product>,
+  args: Seen<Args>,
   lanes: number,
-  output: Int,
   column: Int,
+  place: () => Place,
 ): Local[][] {
-  const { type, start } = variant;
-  const vectorsAt = (row: Int): Value[] =>
-    upTo(variant.panels * variant.vectors).map((v) =>
-      loadVector(type, elementAt(row, column), 4 * lanes * v),
-    );
-  const shared =
-    start === 'bias' ? vectorsAt(bias) : upTo(variant.panels * variant.vectors).map(() => constant(type, 0));
-  return upTo(variant.rows).map((row) =>
-    (start === 'output' ? vectorsAt(elementAt(output, n.mul(row))) : shared).map(vectorLocal),
-  );
+  const { type, rows, panels, vectors, hasScale } = variant;
+  const load = (row: readonly Local[], address: Int): void =>
+    row.forEach((sum, v) => sum.set(loadVector(type, address, 4 * lanes * v)));
+  const first = upTo(panels * vectors).map(() => vectorLocal(constant(type, 0)));
+  if (!hasScale) ifTaken(variant, args, 'bias', () => load(first, args.product.bias.add(column)));
+  const sums = [first, ...upTo(rows - 1).map(() => first.map((sum) => vectorLocal(sum.get())))];
+  ifTaken(variant, args, 'continues', () => place().rows.forEach((address, r) => load(sums[r], address)));
+  return sums;
 }
 
-/** Adds the product of some rows and panels to a tile's sums. */
-export function accumulate(
-  { type, vectors, isStrided }: Pick<Variant, 'type' | 'vectors' | 'isStrided'>,
-  args: Pick<Seen<Product>, 'segmentShape' | 'segmentStrides' | 'segmentLength'>,
+function finishSums(
+  variant: Variant,
+  args: Seen<Args>,
   lanes: number,
   sums: Local[][],
-  rows: Int[],
-  panels: Int[],
+  place: Place,
+  ownRows: Int,
 ): void {
-  const cursor = local(panels[0]);
-  const others = panels.map((panel, p) => (p ? panel.sub(panels[0]) : int(0)));
-  const bytes = args.segmentLength.shl(2);
+  const [{ type, activation, hasScale }, { product }, { column, rows }] = [variant, args, place];
+  const vectorAt = (address: Int, v: number): Float => loadVector('float32', address, 4 * lanes * v);
+  const change = (next: (sum: Float, r: number, v: number) => Float): void =>
+    sums.forEach((row, r) => row.forEach((sum, v) => sum.set(next(sum.get() as Float, r, v))));
+  const activationOf = (v: number): ((x: Float) => Float) =>
+    activationAt(activation, product.activationArgs, column.shr(2).add(v * lanes));
 
-  const step = (distance: Int): void => {
-    const position = cursor.get();
-    // A panel at a time, since the registers do not hold a row of each beside the sums.
-    others.forEach((other, p) => {
-      const factors = upTo(vectors).map((v) => loadVector(type, position.add(other), 4 * lanes * v));
-      rows.forEach((row, r) => {
-        const x: Value = loadSplat(type, row.add(distance));
-        factors.forEach((factor, v) => sums[r][p * vectors + v].update((sum) => x.mulAdd(factor, sum)));
+  if (hasScale) {
+    const [scale, bias] = [product.scale.add(column), product.bias.add(column)];
+    change((sum, _, v) => sum.mulAdd(vectorAt(scale, v), vectorAt(bias, v)));
+  }
+  if (type === 'float32') {
+    ifTaken(variant, args, 'residual', () => {
+      const distance = product.residual.sub(product.output);
+      const residuals = rows.map((row) => row.add(distance));
+      change((sum, r, v) => sum.add(vectorAt(residuals[r], v)));
+    });
+    if (activation === 'linear') {
+      ifTaken(variant, args, 'floor', () => change((sum) => sum.atLeast(0)));
+      ifTaken(variant, args, 'ceiling', () => {
+        const bound = args.options.ceiling.bitsAs('float32');
+        change((sum) => sum.atMost(bound));
       });
-    });
-    cursor.set(position.add(4 * lanes * vectors));
-  };
-  const walk = (axis: number, from: Int): void => {
-    if (axis < args.segmentShape.length) {
-      return loop(args.segmentShape[axis], (i) => walk(axis + 1, from.add(i.mul(args.segmentStrides[axis]))));
+    } else if (!isChain(activation)) {
+      const activations = sums[0].map((_, v) => activationOf(v));
+      change((sum, _, v) => activations[v](sum));
     }
-    if (isStrided) step(from);
-    else loop({ from, to: from.add(bytes), step: 4 }, step);
-  };
-  walk(0, int(0));
-}
-
-function storeSums(
-  { activation, hasScale, hasResidual }: Variant,
-  { n, ...args }: Seen<Product>,
-  lanes: number,
-  sums: Local[][],
-  output: Int,
-  column: Int,
-  skipped: Int,
-): void {
-  const activations = sums[0].map((_, v) =>
-    activationAt(activation, args.activationArgs, column.add(v * lanes)),
-  );
-  const addresses = sums.map((_, r) => elementAt(output, n.mul(r).add(column)));
-  const toResidual = args.residual.sub(args.output);
-  const results = sums.map((row, r) => {
-    const residuals = addresses[r].add(toResidual);
-    return row.map((sum, v) => {
-      const ofColumn = (row: Int): Float => loadVector('float32', elementAt(row, column), 4 * lanes * v);
-      const own = sum.get() as Float;
-      const total = hasScale ? own.mulAdd(ofColumn(args.scale), ofColumn(args.bias)) : own;
-      const x = hasResidual ? total.add(loadVector('float32', residuals, 4 * lanes * v)) : total;
-      return isChain(activation) ? x : activations[v](x);
-    });
+  }
+  const remaining = product.n.sub(column.shr(2));
+  sums[0].forEach((_, v) => {
+    const [from, offset] = [v * lanes, 4 * lanes * v];
+    const storeSome = (): void => {
+      // Made here, so that only this branch spreads it over the lanes.
+      const count = product.n.sub(column.shr(2)).sub(from);
+      rows.forEach((row, r) => storePart(count, row, sums[r][v].get(), offset));
+    };
+    when(
+      remaining.ge(from + lanes),
+      () => rows.forEach((row, r) => store(row, sums[r][v].get(), offset)),
+      () => when(remaining.gt(from), storeSome),
+    );
   });
-  const remaining = n.sub(column);
-  when(
-    remaining.ge(sums[0].length * lanes).and(skipped.eq(0)),
-    () => results.forEach((row, r) => row.forEach((result, v) => store(addresses[r], result, 4 * lanes * v))),
-    () =>
-      results.forEach((row, r) => {
-        const count = select(skipped.le(r), remaining, 0);
-        row.forEach((result, v) => storeFirst(count.sub(v * lanes), addresses[r], result, 4 * lanes * v));
-      }),
-  );
   if (!isChain(activation)) return;
-  loop({ from: skipped, to: sums.length }, (row) => {
-    const address = elementAt(addresses[0], n.mul(row));
+  const activations = sums[0].map((_, v) => activationOf(v));
+  loop(ownRows.min(sums.length), (row) => {
+    const address = elementAt(rows[0], product.n.mul(row));
     activations
-      .map((activate, v) => activate(loadVector('float32', address, 4 * lanes * v)))
+      .map((activate, v) => activate(vectorAt(address, v)))
       .forEach((result, v) => storeFirst(remaining.sub(v * lanes), address, result, 4 * lanes * v));
   });
 }
 
 export function multiply(
   { rows, panels, vectors }: Tile,
-  { type, start, hasScale = false, hasResidual, isStrided = false, activation }: Mode,
+  { type, isStrided = false, activation, continues = false }: Mode,
   product: Product,
 ): void {
-  const width = panels * vectors * target().lanes;
+  const { lanes, tier } = target();
+  const width = panels * vectors * lanes;
   const depth = sizeFromShape(product.segmentShape) * product.segmentLength;
   const steps = Math.ceil(product.n / width);
   // Blocks of about equal size, none above the limit by more than a step.
@@ -258,10 +239,38 @@ export function multiply(
     steps / Math.ceil(steps / Math.ceil(PANEL_BLOCK_BYTES / (4 * depth * width))),
   );
   const blocks = Math.ceil(steps / stepsPerBlock);
+  const tiles = Math.ceil(product.m / rows);
+  const options: Options = {
+    continues: Number(continues),
+    bias: Number(product.bias !== 0),
+    residual: Number(product.residual !== 0),
+    floor: Number(activation === 'relu' || activation === 'relu6'),
+    ceiling: activation === 'relu6' ? floatBits(6) : 0,
+  };
+  let taken: string | undefined;
+  if (tier === 'wasm') {
+    taken = '';
+    for (const name in options) if (options[name as keyof Options]) taken += name;
+  }
+  const lastPanel = Math.ceil((product.n * panels) / width) - 1;
+  const rowStride = product.rowStrides[product.rowStrides.length - 1];
+  const stream = streamFor(
+    { rows, panels, width, depth, rowStride, tiles, blocks, stepsPerBlock },
+    stepsPerTurn(lanes),
+  );
   gemm(
-    { type, start, hasScale, hasResidual, isStrided, activation, rows, panels, vectors },
-    { product, blocks, panelsPerBlock: stepsPerBlock * panels },
-    sizeFromShape(product.batch) * blocks * Math.ceil(product.m / rows),
+    {
+      type,
+      hasScale: product.scale !== 0,
+      isStrided,
+      activation: options.floor ? 'linear' : activation,
+      taken,
+      rows,
+      panels,
+      vectors,
+    },
+    { product, blocks, tiles, panelsPerBlock: stepsPerBlock * panels, lastPanel, options, stream },
+    sizeFromShape(product.batch) * blocks * tiles,
     // A lone tile finds no panel in the cache, and waits for about half a cycle an element.
     stepsPerBlock * (depth + 8) * (1 + (product.m > rows ? rows * panels * vectors : width) / 2),
   );

@@ -13,9 +13,10 @@ import { addressOf, uninitialized } from '../memory/buffer';
 import { target } from '../tier';
 import { copy } from './copy';
 import { activationArguments } from './epilogue';
-import { type Mode, multiply, tileFor } from './gemm';
+import { type Mode, multiply } from './gemm';
 import { packedBytes, panelsOf } from './packing';
 import { inBytes } from './template';
+import { tileFor } from './tile';
 
 /** A deeper product runs in passes, so that a tile's rows stay in the L1 cache and a few panels in L2. */
 const MAX_DEPTH = 1024;
@@ -40,15 +41,10 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
   const panelRowBytes = 4 * tile.vectors * target().lanes;
   const depth = Math.ceil(k / Math.ceil(k / MAX_DEPTH));
   for (let done = 0; done < k; done += depth) {
-    const start = done > 0 ? 'output' : epilogue.bias && !epilogue.scale ? 'bias' : 'zero';
     const { activation, scale, residual } = done + depth < k ? UNFINISHED : epilogue;
-    const mode: Mode = {
-      type: a.dtype === 'float32' ? 'float32' : 'int32',
-      start,
-      hasScale: scale !== undefined,
-      hasResidual: residual !== undefined,
-      activation,
-    };
+    // With a scale, the bias comes at the end.
+    const bias = epilogue.scale && !scale ? undefined : epilogue.bias;
+    const mode: Mode = { type: a.dtype === 'float32' ? 'float32' : 'int32', activation, continues: done > 0 };
     multiply(tile, mode, {
       batch,
       m,
@@ -64,8 +60,8 @@ export function matMul({ a, b, epilogue }: Problems['matMul'], spec: TensorSpec)
       rightBatchStrides,
       panelStride: k * panelRowBytes,
       output: addressOf(output),
-      bias: epilogue.bias ? addressOf(epilogue.bias) : 0,
-      scale: epilogue.scale ? addressOf(epilogue.scale) : 0,
+      bias: bias ? addressOf(bias) : 0,
+      scale: scale ? addressOf(scale) : 0,
       residual: residual ? addressOf(residual) : 0,
       activationArgs: activationArguments(epilogue),
     });

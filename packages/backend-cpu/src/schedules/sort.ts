@@ -3,8 +3,11 @@ import type { Tensor, TensorSpec } from '@isotensor/core';
 import type { Problems } from '@isotensor/kernels';
 import { uninitialized, withAddresses } from '../memory/buffer';
 import { heap } from '../memory/heap';
+import { reduce } from './reduce';
 
 const MAX_INSERTION_SORT = 48;
+/** Rows of this many blocks, of which few elements are wanted, first have the best of each block found with vectors. */
+const [BLOCK, MIN_BLOCKS] = [128, 64];
 const GREATEST = 0x7fffffff;
 
 /** An int32 that orders as the float with these bits does, with NaN last and -0 equal to 0. */
@@ -64,6 +67,13 @@ class Candidates {
   }
 }
 
+/** Where the elements begin in the heap, and the best value of each of `count` whole blocks of them. */
+interface Blocks {
+  readonly origin: number;
+  readonly bests: number;
+  readonly count: number;
+}
+
 /** The first index before `end` whose value may beat `last`, or else `end`. It stops at every NaN. */
 function skipLosers(
   values: ArrayLike<number>,
@@ -78,11 +88,41 @@ function skipLosers(
   return i;
 }
 
+/** As `skipLosers`, but it passes over each block whose best value loses. A block with a NaN has that as its best. */
+function skipBlocks(
+  values: ArrayLike<number>,
+  { origin, bests, count }: Blocks,
+  from: number,
+  end: number,
+  last: number,
+  descending: boolean,
+): number {
+  for (let i = from; i < end;) {
+    const block =
+      skipLosers(
+        values,
+        bests + Math.floor((i - origin) / BLOCK),
+        bests + Math.min(count, Math.floor((end - origin) / BLOCK)),
+        last,
+        descending,
+      ) - bests;
+    const stop = Math.min(origin + (block + 1) * BLOCK, end);
+    i = skipLosers(values, Math.max(i, origin + block * BLOCK), stop, last, descending);
+    if (i < stop) return i;
+  }
+  return end;
+}
+
 /**
  * Linear in the length. Whenever the candidates fill their room they are sorted and cut to `count`, and
  * from then on only an element that beats the last of them is looked at twice.
  */
-function sortRows({ x, length, count, descending }: Problems['sortIndices'], from: number, to: number): void {
+function sortRows(
+  { x, length, count, descending }: Problems['sortIndices'],
+  from: number,
+  to: number,
+  blocks?: Blocks,
+): void {
   const { ints, floats } = heap();
   const capacity = Math.min(length, count < 8 ? 2 * count : 4 * count);
   const candidates = new Candidates(capacity);
@@ -94,7 +134,11 @@ function sortRows({ x, length, count, descending }: Problems['sortIndices'], fro
     for (let i = 0; i < length; i++) {
       if (isCut) {
         const last = values[start + candidates.positions[count - 1]];
-        i = skipLosers(values, start + i, start + length - 1, last, descending) - start;
+        const end = start + length - 1;
+        i =
+          (blocks
+            ? skipBlocks(values, blocks, start + i, end, last, descending)
+            : skipLosers(values, start + i, end, last, descending)) - start;
       }
       const key = (isFloat ? floatKey(ints[start + i]) : ints[start + i]) ^ flip;
       if (key >= bar && isCut) continue;
@@ -114,7 +158,18 @@ function sortRows({ x, length, count, descending }: Problems['sortIndices'], fro
 }
 
 export function sortIndices(problem: Problems['sortIndices'], spec: TensorSpec): Tensor {
+  const { x, length, count, descending } = problem;
   const output = uninitialized(spec);
-  withAddresses([problem.x, output], ([from, to]) => sortRows(problem, from, to));
+  const outer = Math.floor(x.size / BLOCK);
+  const bests =
+    length >= BLOCK * Math.max(MIN_BLOCKS, 4 * count)
+      ? reduce(
+          { x, outer, length: BLOCK, inner: 1, kind: descending ? 'max' : 'min' },
+          { shape: [outer], dtype: x.dtype },
+        )
+      : undefined;
+  withAddresses([x, output, bests ?? x], ([from, to, at]) =>
+    sortRows(problem, from, to, bests && { origin: from / 4, bests: at / 4, count: outer }),
+  );
   return output;
 }

@@ -1,33 +1,36 @@
 // What depthwise convolution and pooling share: each channel of an output pixel folds a window of the same
 // channel. Vectors run along the channels.
 //
-// An item is a row of the output. Padding is skipped, never read. Where the window lies wholly inside the
-// row, a few neighbouring pixels are computed together and share their loads.
+// An item is a row of the output. Padding is skipped, never read. A few neighbouring pixels are computed together and
+// share their loads, unless the window is too large or the row too short for that.
 import {
   type Activation,
   type Float,
   float,
+  inRange,
   type Int,
   int,
   type Local,
   local,
   loop,
-  select,
   type Window,
   when,
 } from '@isotensor/kernels';
 import { upTo } from '@isotensor/kernels/internal';
 import { target } from '../tier';
-import { elementAt, loadVector, storeFirst, vectorLocal } from '../vector/instructions';
+import { elementAt, loadVector, LINE, prefetch, store, storePart, vectorLocal } from '../vector/instructions';
 import { forEachCoordinate, forEachVector, storeSpans } from '../vector/loops';
 import { activationAt, isChain } from './epilogue';
 import { type Seen, template } from './template';
 
 const PIXELS_PER_TILE = 4;
-/** Where many pixels go singly, each keeps this many sums in flight. Elsewhere that is not worth its code. */
+/** A pixel that goes alone keeps this many sums in flight. */
 const VECTORS_PER_PIXEL = 4;
 /** A window that is wider, or that moves farther, shares too few loads to be worth code of its own. */
 const MAX_UNROLLED = { width: 7, step: 4 };
+
+/** A smaller image is near enough in the caches. */
+const LARGE_BYTES = 3 * 2 ** 20;
 
 export interface Mode {
   readonly kind: 'weighted' | 'max' | 'avg';
@@ -39,23 +42,28 @@ export type Operands = Readonly<
   Record<'source' | 'output' | 'filter' | 'bias', number> & { activationArgs: readonly number[] }
 >;
 
-/** With the shape of the unrolled code. A `width` of 0 means that there is none. */
+/** With the shape of the unrolled code. A `width` of 0 means that there is none, and that pixels go singly. */
 interface Variant extends Mode {
-  hasBias: boolean;
   width: number;
   stride: number;
   dilation: number;
-  /** How many vectors of channels a single pixel takes at once. */
+  /** How many of a tile's columns, on either side, may lie in the padding. */
+  margin: number;
+  /** How many vectors of channels are folded at once. */
   vectors: number;
+  /** Whether there are fewer channels than a vector has lanes. */
+  isNarrow: boolean;
+  /** Whether the source is worth asking for ahead of its use. */
+  isLarge: boolean;
 }
 
 interface Args {
   window: Window;
   operands: Operands;
-  /** The pixels from here to `innerTo` need no horizontal padding. */
-  innerFrom: number;
-  innerTo: number;
 }
+
+/** The sums of some pixels, for each of some vectors of channels. */
+type Sums = Local<'float32'>[][];
 
 /** The taps from `from` to `to` are those of a window at `start` that fall inside the image. */
 function tapsInside(start: Int, size: Int, taps: Int, dilation: Int): { from: Int; to: Int } {
@@ -66,117 +74,151 @@ function tapsInside(start: Int, size: Int, taps: Int, dilation: Int): { from: In
   return { from: from.get().max(0), to: to.get().min(taps) };
 }
 
+/** `count` addresses, `step` apart. Stepping one along keeps the multiples of the step out of the registers. */
+function run(count: number, start: Int, step: Int): Int[] {
+  const addresses = [start];
+  while (addresses.length < count) addresses.push(addresses[addresses.length - 1].add(step));
+  return addresses;
+}
+
 /** The code for one row of the output. */
 class Row {
   private readonly pixelBytes: Int;
-  private readonly top: Int;
-  private readonly rows: { from: Int; to: Int };
+  /** How many rows of the window are inside the image. */
+  private readonly height: Int;
+  /** The addresses of the first of them in the image and in the filter, and the steps to the next. */
+  private readonly starts: readonly Int[];
+  private readonly steps: readonly Int[];
+  readonly output: Int;
 
   constructor(
     private readonly variant: Variant,
     private readonly args: Seen<Window & Operands>,
     private readonly lanes: number,
-    private readonly image: Int,
-    private readonly y: Int,
+    image: Int,
+    y: Int,
   ) {
-    this.pixelBytes = args.outChannels.shl(2);
-    this.top = y.mul(args.strideY).sub(args.padTop);
-    this.rows = tapsInside(this.top, args.inHeight, args.filterHeight, args.dilationY);
+    const pixelBytes = (this.pixelBytes = args.outChannels.shl(2));
+    const top = y.mul(args.strideY).sub(args.padTop);
+    const rows = tapsInside(top, args.inHeight, args.filterHeight, args.dilationY);
+    const firstRow = image.mul(args.inHeight).add(top).add(rows.from.mul(args.dilationY));
+    const [sourceRow, filterRow] = [args.inWidth.mul(pixelBytes), args.filterWidth.mul(pixelBytes)];
+    this.height = rows.to.sub(rows.from).max(0);
+    this.starts = [args.source.add(firstRow.mul(sourceRow)), args.filter.add(rows.from.mul(filterRow))];
+    this.steps = [args.dilationY.mul(sourceRow), filterRow];
+    this.output = args.output.add(image.mul(args.outHeight).add(y).mul(args.outWidth).mul(pixelBytes));
   }
 
-  /** One pixel, anywhere. */
   pixel(x: Int): void {
     const { args, pixelBytes } = this;
     const left = x.mul(args.strideX).sub(args.padLeft);
     const columns = tapsInside(left, args.inWidth, args.filterWidth, args.dilationX);
-    this.fold(x, [1, this.variant.vectors], left, columns.to.sub(columns.from), (sums, source, filter) => {
+    this.fold(x, 1, left, (sums, source, filter) =>
       loop(columns, (tap) => {
         const offset = tap.mul(pixelBytes);
         const [values, weights] = [source.add(offset.mul(args.dilationX)), filter.add(offset)];
-        sums.forEach((sum, v) => {
-          const at = (address: Int): Float => loadVector('float32', address, 4 * this.lanes * v);
-          this.take(sum, at(values), at(weights));
+        sums.forEach(([sum], v) => this.take(sum, this.load(values, v), this.load(weights, v)));
+      }),
+    );
+  }
+
+  tile(x: Int): void {
+    const { args, pixelBytes } = this;
+    const { width, stride, dilation, margin } = this.variant;
+    const left = x.mul(stride).sub(args.padLeft);
+    const count = (PIXELS_PER_TILE - 1) * stride + (width - 1) * dilation + 1;
+    const guards = upTo(count).map((column) =>
+      Math.min(column, count - 1 - column) < margin ? inRange(left.add(column), args.inWidth) : undefined,
+    );
+    this.fold(x, PIXELS_PER_TILE, left, (sums, source, filter) => {
+      const [taps, columns] = [run(width, filter, pixelBytes), run(count, source, pixelBytes)];
+      sums.forEach((pixels, v) => {
+        const weights = taps.map((address) => this.load(address, v));
+        columns.forEach((address, column) => {
+          const takeColumn = (): void => {
+            const values = this.load(address, v);
+            pixels.forEach((sum, pixel) => {
+              const tap = (column - pixel * stride) / dilation;
+              if (tap in weights) this.take(sum, values, weights[tap]);
+            });
+          };
+          const guard = guards[column];
+          if (guard) when(guard, takeColumn);
+          else takeColumn();
         });
       });
     });
   }
 
-  /** Neighbouring pixels whose windows are inside the row. */
-  tile(x: Int): void {
-    const { width, stride, dilation } = this.variant;
-    const left = x.mul(stride).sub(this.args.padLeft);
-    const columns = (PIXELS_PER_TILE - 1) * stride + (width - 1) * dilation + 1;
-    this.fold(x, [PIXELS_PER_TILE, 1], left, int(width), (sums, source, filter) => {
-      // Stepping one address along keeps the multiples of the stride out of the registers.
-      const run = (count: number, start: Int): Int[] =>
-        upTo(count - 1).reduce(
-          (addresses) => [...addresses, addresses[addresses.length - 1].add(this.pixelBytes)],
-          [start],
-        );
-      const weights = run(width, filter).map((address) => loadVector('float32', address));
-      run(columns, source).forEach((address, column) => {
-        const values = loadVector('float32', address);
-        sums.forEach((sum, pixel) => {
-          const tap = (column - pixel * stride) / dilation;
-          if (tap in weights) this.take(sum, values, weights[tap]);
-        });
-      });
-    });
+  /** While some bytes of the row are made, asks for as large a share of the next row's source, and of the output to come. */
+  private lookAhead(from: Int, bytes: number): void {
+    const growth = this.variant.stride ** 2;
+    const source = this.starts[0].add(this.height.mul(this.steps[0])).add(from.mul(growth));
+    const output = this.output.add(from).add(this.pixelBytes.mul(2 * PIXELS_PER_TILE));
+    for (let at = 0; at < bytes * growth; at += LINE) prefetch(source, at);
+    for (let at = 0; at < bytes; at += LINE) prefetch(output, at);
+  }
+
+  private load(address: Int, vector: number): Float {
+    return loadVector('float32', address, 4 * this.lanes * vector);
   }
 
   private take(sum: Local<'float32'>, values: Float, weights: Float): void {
     const { kind } = this.variant;
-    sum.update((s) =>
+    const s = sum.get();
+    sum.set(
       kind === 'weighted' ? values.mulAdd(weights, s) : kind === 'max' ? s.atLeast(values) : s.add(values),
     );
   }
 
+  /** How many elements of the image are in the window of each pixel. */
+  private areas(pixels: number, left: Int): Float[] {
+    const { inWidth, filterWidth, dilationX, strideX } = this.args;
+    return upTo(pixels).map((pixel) => {
+      const { from, to } = tapsInside(left.add(strideX.mul(pixel)), inWidth, filterWidth, dilationX);
+      return this.height.mul(to.sub(from).max(0)).to('float32');
+    });
+  }
+
   private fold(
     x: Int,
-    [pixels, vectors]: [number, number],
+    pixels: number,
     left: Int,
-    columns: Int,
-    foldRow: (sums: Local<'float32'>[], source: Int, filter: Int) => void,
+    foldRow: (sums: Sums, source: Int, filter: Int) => void,
   ): void {
-    const { variant, args, pixelBytes, rows } = this;
-    const { outChannels: channels } = args;
-    const firstRow = this.image.mul(args.inHeight).add(this.top).add(rows.from.mul(args.dilationY));
-    const source = args.source.add(firstRow.mul(args.inWidth).add(left).mul(pixelBytes));
-    const sourceStep = args.dilationY.mul(args.inWidth).mul(pixelBytes);
-    const filterStep = args.filterWidth.mul(pixelBytes);
-    const filter = args.filter.add(rows.from.mul(filterStep));
-    const output = args.output.add(
-      this.image.mul(args.outHeight).add(this.y).mul(args.outWidth).add(x).mul(pixelBytes),
-    );
-    const height = rows.to.sub(rows.from).max(0);
-    const area = height.mul(columns.max(0)).to('float32');
+    const { args, pixelBytes, lanes } = this;
+    const { kind, activation, vectors, isNarrow } = this.variant;
+    const starts = [this.starts[0].add(left.mul(pixelBytes)), this.starts[1]];
+    const output = this.output.add(x.mul(pixelBytes));
+    const areas = kind === 'avg' ? this.areas(pixels, left) : undefined;
+    const step = 4 * lanes * vectors;
+    const last = pixelBytes.sub(step);
 
-    loop({ to: channels, step: vectors * this.lanes }, (first) => {
-      const starts = upTo(vectors).map((v) => (v ? first.add(v * this.lanes) : first));
-      const sums = starts.map((channel) => {
-        const start = variant.hasBias
-          ? loadVector('float32', elementAt(args.bias, channel))
-          : float(variant.kind === 'max' ? -Infinity : 0);
-        return upTo(pixels).map(() => vectorLocal(start));
+    loop({ to: pixelBytes, step }, (next) => {
+      // The last vectors move back to end with the channels, and compute some a second time.
+      const offset = isNarrow ? int(0) : next.min(last);
+      if (this.variant.isLarge) this.lookAhead(x.mul(pixelBytes).add(next.mul(pixels)), step * pixels);
+      const firsts = upTo(vectors).map(() => vectorLocal(float(kind === 'max' ? -Infinity : 0)));
+      if (kind === 'weighted') {
+        when(args.bias.ne(0), () => {
+          const bias = args.bias.add(offset);
+          firsts.forEach((sum, v) => sum.set(this.load(bias, v)));
+        });
+      }
+      const sums = firsts.map((first) => [first, ...upTo(pixels - 1).map(() => vectorLocal(first.get()))]);
+      const cursors = starts.map((address) => local(address.add(offset)));
+      loop(this.height, () => {
+        foldRow(sums, cursors[0].get(), cursors[1].get());
+        cursors.forEach((cursor, i) => cursor.set(cursor.get().add(this.steps[i])));
       });
-      const cursors = [source, filter].map((address) => local(elementAt(address, first)));
-      loop(height, () => {
-        foldRow(sums.flat(), cursors[0].get(), cursors[1].get());
-        [sourceStep, filterStep].forEach((step, i) => cursors[i].update((address) => address.add(step)));
-      });
-      starts.forEach((channel, v) => {
-        const finish =
-          variant.kind === 'avg'
-            ? (sum: Float): Float => sum.div(area)
-            : activationAt(variant.activation, args.activationArgs, channel);
-        const count = channels.sub(channel);
-        sums[v].reduce(
-          (address, sum) => {
-            storeFirst(count, address, finish(sum.get()));
-            return address.add(pixelBytes);
-          },
-          elementAt(output, channel),
-        );
+      const addresses = run(pixels, output.add(offset), pixelBytes);
+      sums.forEach((ofVector, v) => {
+        const activate = activationAt(activation, args.activationArgs, offset.shr(2).add(v * lanes));
+        ofVector.forEach((sum, pixel) => {
+          const result = areas ? sum.get().div(areas[pixel]) : activate(sum.get());
+          if (isNarrow) storePart(args.outChannels, addresses[pixel], result);
+          else store(addresses[pixel], result, 4 * lanes * v);
+        });
       });
     });
   }
@@ -184,10 +226,10 @@ class Row {
 
 const rows = template<Variant, Args>(
   'stencil',
-  (variant, { window, operands, innerFrom, innerTo }, { begin, end }, { lanes }) => {
+  (variant, { window, operands }, { begin, end }, { lanes }) => {
     const args = { ...window, ...operands };
-    forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y], index) => {
-      const { activation } = variant;
+    const { activation } = variant;
+    forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y]) => {
       const row = new Row(
         isChain(activation) ? { ...variant, activation: 'linear' } : variant,
         args,
@@ -195,57 +237,67 @@ const rows = template<Variant, Args>(
         image,
         y,
       );
-      if (variant.width > 0) {
-        // The last tile moves back to end with the run, and computes some pixels a second time.
-        loop({ from: innerFrom, to: innerTo, step: PIXELS_PER_TILE }, (x) =>
-          row.tile(x.min(innerTo.sub(PIXELS_PER_TILE))),
-        );
+      if (variant.width === 0) loop(args.outWidth, (x) => row.pixel(x));
+      else {
+        // The last tile moves back too.
+        const last = args.outWidth.sub(PIXELS_PER_TILE);
+        loop({ to: args.outWidth, step: PIXELS_PER_TILE }, (x) => row.tile(x.min(last)));
       }
-      const skipped = innerTo.sub(innerFrom);
-      loop(window.outWidth.sub(skipped), (i) => row.pixel(select(i.lt(innerFrom), i, i.add(skipped))));
       if (!isChain(activation)) return;
-      const length = args.outWidth.mul(args.outChannels);
-      const [output, activate] = [
-        elementAt(args.output, index.mul(length)),
-        activationAt(activation, args.activationArgs, int(0)),
-      ];
-      forEachVector(lanes, 2, length, (spans) =>
+      const activate = activationAt(activation, args.activationArgs, int(0));
+      forEachVector(lanes, 2, args.outWidth.mul(args.outChannels), (spans) =>
         storeSpans(
-          output,
+          row.output,
           spans,
-          spans.map((span) => activate(loadVector('float32', elementAt(output, span.index)))),
+          spans.map((span) => activate(loadVector('float32', elementAt(row.output, span.index)))),
         ),
       );
     });
   },
 );
 
+/** Vectors that share a tile's addresses make it cheaper, as long as they fit the registers and few are computed twice. */
+function vectorsInTile(channels: number, width: number): number {
+  const { tier, lanes, registers } = target();
+  const across = Math.ceil(channels / lanes);
+  const suits = (vectors: number): boolean =>
+    vectors * lanes <= channels &&
+    vectors * PIXELS_PER_TILE + width < registers &&
+    Math.ceil(across / vectors) * vectors <= 1.125 * across;
+  // V8 would load for all of them first, and then spill.
+  return tier === 'wasm' ? 1 : ([2, 3].find(suits) ?? 1);
+}
+
 export function runStencil({ kind, activation }: Mode, operands: Operands, window: Window): void {
-  const { filterWidth: width, strideX: stride, dilationX: dilation, padLeft, outWidth } = window;
-  const from = Math.max(Math.ceil(padLeft / stride), 0);
-  const to = Math.min(
-    Math.floor((window.inWidth - 1 + padLeft - (width - 1) * dilation) / stride) + 1,
-    outWidth,
-  );
+  const { filterWidth: width, strideX: stride, dilationX: dilation, padLeft, outWidth, outChannels } = window;
+  const { lanes, prefetches } = target();
+  const padRight = (outWidth - 1) * stride + (width - 1) * dilation + 1 - padLeft - window.inWidth;
+  // At least the margin of `same`, so that most layers share their code whatever their padding.
+  const margin = Math.max(padLeft, padRight, ((width - 1) * dilation) >> 1);
   const isTiled =
     width <= MAX_UNROLLED.width &&
     Math.max(stride, dilation) <= MAX_UNROLLED.step &&
-    to - from >= PIXELS_PER_TILE;
-  const isMostlyEdge = !isTiled || 4 * (to - from) < 3 * outWidth;
-  const shape = isTiled ? { width, stride, dilation } : { width: 0, stride: 0, dilation: 0 };
+    margin < width * dilation &&
+    outWidth >= PIXELS_PER_TILE;
+  const alone = outChannels >= VECTORS_PER_PIXEL * lanes ? VECTORS_PER_PIXEL : 1;
   rows(
     {
       kind,
       activation,
-      hasBias: operands.bias !== 0,
-      width: shape.width,
-      stride: shape.stride,
-      dilation: shape.dilation,
-      vectors:
-        isMostlyEdge && window.outChannels > (VECTORS_PER_PIXEL - 1) * target().lanes ? VECTORS_PER_PIXEL : 1,
+      width: isTiled ? width : 0,
+      stride: isTiled ? stride : 0,
+      dilation: isTiled ? dilation : 0,
+      margin: isTiled ? margin : 0,
+      vectors: isTiled ? vectorsInTile(outChannels, width) : alone,
+      isNarrow: outChannels < lanes,
+      isLarge:
+        prefetches &&
+        isTiled &&
+        stride <= 2 &&
+        4 * window.batch * window.inHeight * window.inWidth * outChannels >= LARGE_BYTES,
     },
-    { window, operands, innerFrom: isTiled ? from : 0, innerTo: isTiled ? to : 0 },
+    { window, operands },
     window.batch * window.outHeight,
-    (outWidth * window.outChannels * (window.filterHeight * width + 4)) / 4,
+    (outWidth * outChannels * (window.filterHeight * width + 4)) / 4,
   );
 }

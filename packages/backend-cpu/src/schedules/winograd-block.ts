@@ -29,7 +29,7 @@ import {
 } from '../vector/instructions';
 import { forEachCoordinate } from '../vector/loops';
 import { activationAt } from './epilogue';
-import { accumulate } from './gemm';
+import { accumulate } from './tile';
 import { type Seen, template } from './template';
 
 /** A patch of 4×4 pixels, a filter and their products are each transformed to this many points. */

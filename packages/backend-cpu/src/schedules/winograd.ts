@@ -8,7 +8,7 @@ import { addressOf, uninitialized } from '../memory/buffer';
 import { threadCount } from '../threads/scheduler';
 import { target } from '../tier';
 import { activationArguments } from './epilogue';
-import { tileFor } from './gemm';
+import { tileFor } from './tile';
 import { panelsOf } from './packing';
 import { POINTS, runBlocks } from './winograd-block';
 

@@ -35,6 +35,19 @@ export function storeFirst(count: Int, address: Int, value: Value, offset = 0): 
   emit('cpu.storeFirst', value.type, [address, splat(value), count], offset);
 }
 
+/** As `storeFirst`, without its tests: `count` is above 0, and below the number of lanes. */
+export function storePart(count: Int, address: Int, value: Value, offset = 0): void {
+  emit('cpu.storePart', value.type, [address, splat(value), count], offset);
+}
+
+/** The bytes that a cache takes in at once. */
+export const LINE = 64;
+
+/** Asks for a line that will soon be needed. Any address will do. */
+export function prefetch(address: Int, offset = 0): void {
+  emit('cpu.prefetch', 'int32', [address], offset);
+}
+
 export function splat<T extends ScalarType>(value: Value<T>): Value<T> {
   return value.vector ? value : emit('cpu.splat', value.type, [value], undefined, true);
 }

@@ -1,7 +1,7 @@
 import type { Block, Value } from '@isotensor/kernels';
 
 export function isStore({ op }: Value): boolean {
-  return op === 'cpu.store' || op === 'cpu.storeFirst';
+  return op.startsWith('cpu.store');
 }
 
 /** The values that stores, registers and control flow depend on. An encoder leaves out all others. */

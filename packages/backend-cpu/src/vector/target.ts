@@ -19,6 +19,8 @@ export interface Target {
   readonly registers: number;
   /** Whether `mulAdd` is one instruction, which needs no register for the product. */
   readonly fusedMulAdd: boolean;
+  /** Whether it has `prefetch`. */
+  readonly prefetches: boolean;
   /** An expression for the function with which a worker turns `bytes` into an entry. It may use `setup`. */
   readonly linker: string;
   compile(source: RoutineSource): Code;

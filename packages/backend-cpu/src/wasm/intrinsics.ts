@@ -27,6 +27,14 @@ export function encodeSplat(value: Value, scalar: Bytes): Bytes {
   return [value.type === 'bool' ? [i32.const(0), scalar, i32.sub] : scalar, vectorKind(value).splat];
 }
 
+const ifAbove = (count: Bytes, bound: number): Bytes => [count, i32.const(bound), i32.gt_s, control.if];
+
+const storePart: Encoding = (value, [address, vector, count]) =>
+  upTo(LANES - 1).map((i) => {
+    const storeLane = [address, vector, v128.store32_lane, memarg(offsetOf(value) + 4 * i), i];
+    return [ifAbove(count, i), storeLane, control.end];
+  });
+
 export const INTRINSICS: Record<string, Encoding | undefined> = {
   argument: (value) => [i32.const(ARGUMENTS_ADDRESS), scalarKind(value).load, memarg(4 * offsetOf(value))],
   'cpu.parameter': ({ immediate }) => get(immediate as number),
@@ -48,19 +56,12 @@ export const INTRINSICS: Record<string, Encoding | undefined> = {
     (value.vector ? v128 : scalarKind(value)).store,
     memarg(offsetOf(value)),
   ],
-  'cpu.storeFirst'(value, [address, vector, count]) {
-    const reaches = (i: number): Bytes => [count, i32.const(i), i32.gt_s, control.if];
-    const storeLane = (i: number): Bytes => [
-      address,
-      vector,
-      v128.store32_lane,
-      memarg(offsetOf(value) + 4 * i),
-      i,
-    ];
-    const partly = upTo(LANES - 1).map((i) => [reaches(i), storeLane(i), control.end]);
+  'cpu.storeFirst'(value, operands) {
+    const [address, vector, count] = operands;
     const wholly = [address, vector, v128.store, memarg(offsetOf(value))];
-    return [reaches(LANES - 1), wholly, control.else, partly, control.end];
+    return [ifAbove(count, LANES - 1), wholly, control.else, storePart(value, operands), control.end];
   },
+  'cpu.storePart': storePart,
   'cpu.laneNumbers': () => v128.const(Int32Array.from(upTo(LANES))),
   'cpu.lane': (value, [vector]) => [vector, vectorKind(value).extract_lane, value.immediate as number],
   'cpu.shuffle': ({ immediate }, operands) => [operands, v128.shuffle(immediate as number[])],

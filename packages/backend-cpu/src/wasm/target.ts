@@ -22,6 +22,7 @@ export function wasmTarget(): Target {
     // x86-64 has 16, and the engine keeps one for itself.
     registers: 15,
     fusedMulAdd,
+    prefetches: false,
     linker:
       '(bytes) => new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory: setup.memory } }).exports.run',
     compile(source) {

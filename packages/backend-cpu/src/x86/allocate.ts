@@ -1,5 +1,5 @@
 // Gives every register a real one, and then every instruction its real form.
-import { type Instruction, isMove, MOVE, type Operand, Reg, roleOf } from './machine';
+import { Address, type Instruction, isMove, MOVE, type Operand, Reg, roleOf } from './machine';
 import type { Spilled } from './spill';
 
 /** All but rax, rdx, rsp and r15. */
@@ -52,12 +52,19 @@ function addFusedMulAdd(real: Instruction[], result: Operand, a: Operand, b: Ope
   }
 }
 
+/** Unlike `add`, it needs no copy of its first operand. */
+const sumInto = (result: Operand, sum: Address): Instruction => ({ name: 'lea', operands: [result, sum] });
+
 export function realForms(instructions: readonly Instruction[]): Instruction[] {
   const real: Instruction[] = [];
   instructions.forEach((instruction) => {
     const { name, operands } = instruction;
     if (name === 'fma') addFusedMulAdd(real, operands[0], operands[1], operands[2], operands[3]);
     else if (isMove(instruction)) addCopy(real, operands[0], operands[1]);
+    else if (name === 'add.imm' && !isSame(operands[0], operands[1]))
+      real.push(sumInto(operands[0], new Address(operands[1] as Reg, operands[2] as number)));
+    else if (name === 'add' && operands[2] instanceof Reg && !isSame(operands[0], operands[1]))
+      real.push(sumInto(operands[0], new Address(operands[1] as Reg, 0, operands[2])));
     else if (roleOf(name) === 'tied') {
       addCopy(real, operands[0], operands[1]);
       real.push({ name, operands: operands.toSpliced(1, 1) });

@@ -70,6 +70,7 @@ export const OPCODES = {
   'mov.imm': legacy('def', 'od', 0xb8),
   movabs: legacy('def', 'odd', 0xb8, WIDE),
   movzx: legacy('def', 'rm', 0xb6, { map: M0F }),
+  prefetcht0: legacy('use', 'm', 0x18, { map: M0F, extension: 1 }),
   lea: legacy('def', 'rm', 0x8d),
   'lea.64': legacy('def', 'rm', 0x8d, WIDE),
   add: legacy('tied', 'rm', 0x03),

@@ -22,6 +22,7 @@ export function x86Targets(): Target[] {
     lanes,
     registers: vectorRegisters(lanes),
     fusedMulAdd: true,
+    prefetches: true,
     linker: loader.linker,
     compile: (source) => loader.load(assemble(compileRoutine(source, lanes, heapAddress), lanes)),
   });

@@ -38,22 +38,26 @@ const valueOf = (scope: Scope, name: string): Value | undefined => scope.getVari
 export const isConstantOf = ({ constants }: Plan, scope: Scope, name: string): boolean =>
   constants !== undefined && constants.getVariable(name) === scope.getVariable(name);
 
-/** Whether it is worth trying to trace a step. `varies` tells the tensors that are not constants. */
+/** Where a tensor comes from: it is the same in every run, or comes into the stretch, or is computed in it. */
+type Origin = 'constant' | 'input' | 'computed';
+
+/** Whether it is worth trying to trace a step. */
 export function isTraceable(
   { operator, desc, shortcut }: Step,
   scope: Scope,
-  varies: (name: string, tensor: Tensor) => boolean,
+  originOf: (name: string, tensor: Tensor) => Origin,
 ): boolean {
   if (!operator.isPure) return false;
-  // Arithmetic on a few whole numbers, such as a loop's counter, is left to the host.
+  // Arithmetic on a few whole numbers, such as a loop's counter, is left to the host, unless a kernel of the
+  // stretch has made one of them.
   let [areAllSmall, hasCounter] = [shortcut !== undefined, false];
   for (const name of awaited(desc)) {
     const value = valueOf(scope, name);
     if (value instanceof Resource && !(operator.passesResources && value.state?.isSteady)) return false;
     if (!(value instanceof Tensor)) continue;
-    if (value.dtype === 'string' && varies(name, value)) return false;
-    areAllSmall &&= isSmall(value);
-    hasCounter ||= areAllSmall && value.dtype !== 'float32' && varies(name, value);
+    if (value.dtype === 'string' && originOf(name, value) !== 'constant') return false;
+    areAllSmall &&= isSmall(value) && originOf(name, value) !== 'computed';
+    hasCounter ||= areAllSmall && value.dtype !== 'float32' && originOf(name, value) === 'input';
   }
   return !(areAllSmall && hasCounter);
 }
@@ -156,9 +160,12 @@ export class Stretch {
         );
       } else this.guards.push({ name, state: value?.state });
     };
-    const varies = (_: string, tensor: Tensor): boolean => !recorder.termOf(tensor).isConstant;
+    const originOf = (_: string, tensor: Tensor): Origin => {
+      const { isConstant, op } = recorder.termOf(tensor);
+      return isConstant ? 'constant' : op ? 'computed' : 'input';
+    };
     const vet = (step: Step, stepScope: Scope): void => {
-      if (!isTraceable(step, stepScope, varies)) throw new Error('the step cannot be traced');
+      if (!isTraceable(step, stepScope, originOf)) throw new Error('the step cannot be traced');
       for (const name of step.operator.inputNames) {
         const value = valueOf(stepScope, name);
         if (value instanceof Resource) this.states.add(value.state as SteadyState);

@@ -32,7 +32,8 @@ export class Stretches {
   advance(plan: Plan, start: number, frame: Frame, device: DeviceContext): Range {
     const { scope } = frame;
     const step = plan.steps[start];
-    if (!isTraceable(step, scope, (name) => !isConstantOf(plan, scope, name))) return [start, start + 1];
+    if (!isTraceable(step, scope, (name) => (isConstantOf(plan, scope, name) ? 'constant' : 'input')))
+      return [start, start + 1];
     const site = this.sites.get(step) ?? { stretches: [], credit: MAX_CREDIT };
     this.sites.set(step, site);
     const { stretches } = site;

@@ -51,13 +51,15 @@ const differInConstant = (a: Sum, b: Sum): boolean =>
   a.terms.size === b.terms.size && [...a.terms].every(([value, times]) => b.terms.get(value) === times);
 
 function firstAddress(s: Selector, { constant, terms }: Sum, { counter, start }: Loop): Reg {
-  const word = [...terms].reduce(
-    (total, [value, times]) => {
-      const term = s.scalar(value === counter ? start : value);
-      return s.w('add', total, times === 1 ? term : s.w('imul.imm', term, times));
-    },
-    s.w('mov.imm', constant),
-  );
+  let word: Reg | undefined;
+  terms.forEach((times, term) => {
+    const value = term === counter ? start : term;
+    if (constantOf(value) === 0) return;
+    const product = times === 1 ? s.scalar(value) : s.w('imul.imm', s.scalar(value), times);
+    word = word ? s.w('add', word, product) : product;
+  });
+  if (!word) word = s.w('mov.imm', constant);
+  else if (constant !== 0) word = s.w('add.imm', word, constant);
   return s.make('pointer', 'lea.64', new Address(HEAP, 0, word));
 }
 
@@ -67,7 +69,8 @@ function firstAddress(s: Selector, { constant, terms }: Sum, { counter, start }:
  */
 export function addressOf(s: Selector, access: Value): Address {
   const [[address], offset] = [access.args, access.immediate as number];
-  const open = access.op === 'cpu.storeFirst' ? undefined : s.loops.get(access.block as object);
+  const mayBeSkipped = access.op === 'cpu.storeFirst';
+  const open = mayBeSkipped ? undefined : s.loops.get(access.block as object);
   const sum = open && sumOf(address, open);
   const scale = open && sum?.terms.get(open.loop.counter);
   if (!open || !sum || !scale || ![1, 2, 4, 8].includes(scale))

@@ -77,6 +77,17 @@ export function store(s: Selector, access: Value): void {
   else s.emit('mov.store', addressOf(s, access), s.scalar(value));
 }
 
+function storeMasked(s: Selector, address: Address, value: Reg, counts: Reg): void {
+  if (s.hasMasks) {
+    s.emit('vpcmpgtd', K1, counts, laneNumbers(s));
+    s.emit('vmovups.masked', address, value);
+  } else s.emit('vmaskmovps', address, s.v('vpcmpgtd', counts, laneNumbers(s)), value);
+}
+
+export function storePart(s: Selector, access: Value): void {
+  storeMasked(s, addressOf(s, access), s.vector(access.args[1]), s.vector(access.args[2]));
+}
+
 /** A masked store is slow on some processors, so a whole vector takes a branch of its own. */
 export function storeFirst(s: Selector, access: Value): void {
   const [address, value] = [addressOf(s, access), s.vector(access.args[1])];
@@ -87,10 +98,7 @@ export function storeFirst(s: Selector, access: Value): void {
   s.emit('jge', whole);
   s.emit('cmp.imm', count, 0);
   s.emit('jle', done);
-  if (s.hasMasks) {
-    s.emit('vpcmpgtd', K1, s.splat(count), laneNumbers(s));
-    s.emit('vmovups.masked', address, value);
-  } else s.emit('vmaskmovps', address, s.v('vpcmpgtd', s.splat(count), laneNumbers(s)), value);
+  storeMasked(s, address, value, s.splat(count));
   s.emit('jmp', done);
   s.emit('label', whole);
   s.emit('vmovups.store', address, value);

@@ -7,18 +7,20 @@ import { addressOf, type OpenLoop } from './addresses';
 import { testLanes } from './masks';
 import { isInVector, type Rule, type Selector } from './selector';
 
-const COMPARISONS: Record<string, [signed: Condition, unsigned: Condition] | undefined> = {
-  eq: ['e', 'e'],
-  ne: ['ne', 'ne'],
-  lt: ['l', 'b'],
-  le: ['le', 'be'],
+/** For signed and for unsigned operands, and then the same with the operands exchanged. */
+const COMPARISONS: Record<string, Condition[] | undefined> = {
+  eq: ['e', 'e', 'e', 'e'],
+  ne: ['ne', 'ne', 'ne', 'ne'],
+  lt: ['l', 'b', 'g', 'a'],
+  le: ['le', 'be', 'ge', 'ae'],
 };
 
-export function opposite(condition: Condition): Condition {
-  return (Object.keys(CONDITIONS) as Condition[]).find(
-    (name) => CONDITIONS[name] === (CONDITIONS[condition] ^ 1),
-  ) as Condition;
-}
+const BY_CODE = new Map(
+  Object.entries(CONDITIONS).map(([name, code]) => [code as number, name as Condition]),
+);
+
+export const opposite = (condition: Condition): Condition =>
+  BY_CODE.get(CONDITIONS[condition] ^ 1) as Condition;
 
 export function compare(s: Selector, a: Value, b: Value): void {
   const number = constantOf(b);
@@ -31,8 +33,9 @@ export function test(s: Selector, value: Value): Condition {
   const [a, b] = value.args;
   const conditions = COMPARISONS[value.op];
   if (conditions && !isInVector(value)) {
-    compare(s, a, b);
-    return conditions[Number(a.type === 'uint32')];
+    const isExchanged = a.op === 'constant';
+    compare(s, isExchanged ? b : a, isExchanged ? a : b);
+    return conditions[Number(a.type === 'uint32') + 2 * Number(isExchanged)];
   }
   if (value.op === 'cpu.anyLane') testLanes(s, a);
   else s.emit('cmp.imm', s.scalar(value), 0);

@@ -2,8 +2,8 @@
 import { type Block, constantOf, type Loop, type Statement, type Value } from '@isotensor/kernels';
 import type { RoutineSource } from '../../vector/routine-source';
 import { type Instruction, Label, MOVE, type Program } from '../machine';
-import type { OpenLoop } from './addresses';
-import { MOVE_RULES, store, storeFirst } from './moves';
+import { addressOf, type OpenLoop } from './addresses';
+import { MOVE_RULES, store, storeFirst, storePart } from './moves';
 import { compare, opposite, SCALAR_RULES, test } from './scalars';
 import { type Place, type Rule, Selector } from './selector';
 import { VECTOR_RULES } from './vectors';
@@ -48,6 +48,8 @@ function selectStatement(s: Selector, statement: Statement): void {
     const { value } = statement;
     if (value.op === 'cpu.store') store(s, value);
     else if (value.op === 'cpu.storeFirst') storeFirst(s, value);
+    else if (value.op === 'cpu.storePart') storePart(s, value);
+    else if (value.op === 'cpu.prefetch') s.emit('prefetcht0', addressOf(s, value));
     else s.reserve(value);
   } else if (statement.kind === 'assign') {
     const local = s.local(statement.register);
