@@ -4,6 +4,8 @@ import { Allocator, type Block } from './allocator';
 const PAGE = 65_536;
 const MAX_PAGES = 65_536;
 const INITIAL_PAGES = 64;
+/** The system can only give a large page where all of it is there. */
+const GROWTH_PAGES = 64;
 
 /** Where the arguments of the running routine are. */
 export const ARGUMENTS_ADDRESS = 64;
@@ -57,7 +59,10 @@ export class Heap {
   private growFor(bytes: number): Block | undefined {
     const pages = this.bytes / PAGE;
     const needed = Math.ceil((this.allocator.endNeededFor(bytes) + SLACK) / PAGE);
-    const generous = Math.max(needed, Math.min(Math.ceil(1.25 * pages), MAX_PAGES));
+    const generous = Math.min(
+      Math.ceil(Math.max(needed + GROWTH_PAGES, 1.25 * pages) / GROWTH_PAGES) * GROWTH_PAGES,
+      MAX_PAGES,
+    );
     if (needed > MAX_PAGES || !(this.grow(generous - pages) || this.grow(needed - pages))) return undefined;
     this.floats = new Float32Array(this.memory.buffer);
     this.ints = new Int32Array(this.memory.buffer);

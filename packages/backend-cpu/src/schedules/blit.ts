@@ -1,6 +1,6 @@
 // Writes into a strided view, row by row. It moves bits, so one routine serves every dtype.
 import { sizeFromShape } from '@isotensor/core/backend';
-import { loop, merged, permuted, type View } from '@isotensor/kernels';
+import { type Int, loop, merged, permuted, restrided, type Value, type View, when } from '@isotensor/kernels';
 import { upTo } from '@isotensor/kernels/internal';
 import { addressOf } from '../memory/buffer';
 import { elementAt, load, loadVector, store, storeFirst } from '../vector/instructions';
@@ -14,37 +14,44 @@ interface Args {
   sourceStrides: number[];
   destination: number;
   destinationStrides: number[];
+  /** These two are 0 or 1, and not variants, since to pad one image takes most of their pairs. */
+  fills: number;
+  isContiguous: number;
 }
 
 const CYCLES_PER_ROW = 8;
 const SHORT_ROW = 4;
 
-const blit = template<{ fills: boolean; contiguous: boolean }, Args>(
-  'blit',
-  ({ fills, contiguous }, args, frame, { lanes }) => {
-    forEachRow(args.shape, frame.begin, frame.end, (row, _, from, to) => {
-      const last = row.length;
-      const source = offsetOf(row, args.sourceStrides.slice(0, last), args.source);
-      const destination = offsetOf(row, args.destinationStrides.slice(0, last), args.destination);
-      if (contiguous) {
-        loop({ from, to, step: lanes }, (i) => {
-          const values = fills ? args.source : loadVector('int32', elementAt(source, i));
-          storeFirst(to.sub(i), elementAt(destination, i), values);
-        });
-      } else {
-        loop({ from, to }, (i) => {
-          const value = fills ? args.source : load('int32', source.add(i.mul(args.sourceStrides[last])));
-          store(destination.add(i.mul(args.destinationStrides[last])), value);
-        });
-      }
-    });
-  },
-);
+const blit = template<object, Args>('blit', (_, args, frame, { lanes }) => {
+  forEachRow(args.shape, frame.begin, frame.end, (row, _, from, to) => {
+    const last = row.length;
+    const source = offsetOf(row, args.sourceStrides.slice(0, last), args.source);
+    const destination = offsetOf(row, args.destinationStrides.slice(0, last), args.destination);
+    const move = (vectorAt: (i: Int) => Value, valueAt: (i: Int) => Value) => (): void =>
+      when(
+        args.isContiguous.ne(0),
+        () =>
+          loop({ from, to, step: lanes }, (i) =>
+            storeFirst(to.sub(i), elementAt(destination, i), vectorAt(i)),
+          ),
+        () =>
+          loop({ from, to }, (i) => store(destination.add(i.mul(args.destinationStrides[last])), valueAt(i))),
+      );
+    const fill = (): Value => args.source;
+    const copy = move(
+      (i) => loadVector('int32', elementAt(source, i)),
+      (i) => load('int32', source.add(i.mul(args.sourceStrides[last]))),
+    );
+    when(args.fills.ne(0), move(fill, fill), copy);
+  });
+});
 
 /** A row costs as much to start as several elements do to move, so a very short one trades places with the axis before. */
 function withLongRows(view: View): View {
   const last = view.shape.length - 1;
-  if (last === 0 || view.shape[last] > SHORT_ROW || view.shape[last - 1] < 4 * SHORT_ROW) return view;
+  // One routine serves a row and a matrix.
+  if (last === 0) return restrided(view, [1, ...view.shape], [0, ...view.strides]);
+  if (view.shape[last] > SHORT_ROW || view.shape[last - 1] < 4 * SHORT_ROW) return view;
   return permuted(view, [...upTo(last - 1), last, last - 1]);
 }
 
@@ -54,13 +61,15 @@ function run(destination: View, source: View, bits?: number): void {
   const [to, from] = merged([destination, source]).map(withLongRows);
   const last = to.shape.length - 1;
   blit(
-    { fills: bits !== undefined, contiguous: to.strides[last] === 1 && from.strides[last] === 1 },
+    {},
     {
       shape: to.shape,
       source: bits ?? addressOf(from),
       sourceStrides: inBytes(from.strides),
       destination: addressOf(to),
       destinationStrides: inBytes(to.strides),
+      fills: Number(bits !== undefined),
+      isContiguous: Number(to.strides[last] === 1 && from.strides[last] === 1),
     },
     size,
     0.5 + CYCLES_PER_ROW / to.shape[last],

@@ -163,13 +163,13 @@ export function foldLines(
   const [type, operation] = [dtype === 'float32' ? dtype : 'int32', OPERATION[kind]] as const;
   const rowsPerBlock = inner >= FAR_ROW ? FAR_ROWS_PER_BLOCK : STEPS_PER_BLOCK * ROWS_PER_STEP;
   const blockLength = inner === 1 ? STEPS_PER_BLOCK * VECTORS_PER_STEP * lanes : rowsPerBlock;
-  const [identity, divisor] = [IDENTITY[dtype][operation], floatBits(length)];
+  const identity = IDENTITY[dtype][operation];
 
   for (let { xs, numbers, read, cycles } = terms, left = length; ;) {
     const vectors = Math.min(cycles > 1 ? 2 : 4, Math.ceil(inner / lanes));
     const blocks = Math.max(Math.ceil(left / blockLength), 1);
     const output = uninitialized(blocks === 1 ? spec : { shape: [outer, blocks, inner], dtype });
-    const variant = { type, operation, divides: kind === 'mean' && blocks === 1, vectors, read };
+    const variant = { type, operation, divides: kind === 'mean', vectors, read };
     const strips = Math.ceil(inner / (vectors * lanes));
     const stridesAlong = (axis: number): number[] =>
       xs.map(({ shape, strides }) => (shape[axis] > 1 ? 4 * strides[axis] : 0));
@@ -184,7 +184,7 @@ export function foldLines(
       inner,
       blockLength,
       identity,
-      divisor,
+      divisor: floatBits(blocks === 1 ? length : 1),
     };
     const work = Math.min(left, blockLength) * cycles;
     if (inner === 1) alongRows(variant, args, outer * blocks, 20 + work / lanes);

@@ -1,12 +1,17 @@
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type * as WorkerThreads from 'node:worker_threads';
 import type { Thread, ThreadHost } from './protocol';
+
+/** It brings Node's streams along, which take some milliseconds that a single thread need not spend. */
+const workerThreads = (): typeof WorkerThreads => createRequire(__filename)('node:worker_threads');
 
 /**
  * Watches a thread through a channel on which nothing is ever sent. Node closes the thread's end when it has stopped
  * for good, whatever the cause. Asking for a message passes that on to this end, which then cannot be transferred.
  */
-function watchedThrough(lifeline: MessagePort): Thread {
+function watchedThrough(lifeline: WorkerThreads.MessagePort): Thread {
+  const { receiveMessageOnPort } = workerThreads();
   let port = lifeline;
   return {
     hasEnded() {
@@ -27,6 +32,7 @@ export const nodeHost: ThreadHost = {
     return availableParallelism();
   },
   spawn(source, setup, onEnd) {
+    const { MessageChannel, Worker } = workerThreads();
     const { port1: near, port2: far } = new MessageChannel();
     const worker = new Worker(`(${source})(require('node:worker_threads').workerData.setup)`, {
       eval: true,

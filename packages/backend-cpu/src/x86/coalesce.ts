@@ -15,34 +15,40 @@ export function mapRegisters(operand: Operand, exchange: (reg: Reg) => Reg): Ope
 /** Decides whether a copy's two registers can be one, and if so gives the one that goes. */
 type Rule = (to: Lifetime, from: Lifetime, at: number) => Lifetime | undefined;
 
-/** It changes the operands of the instructions that it keeps. */
-function merge(instructions: Instruction[], rule: Rule): Instruction[] {
-  const lifetimes = lifetimesOf(instructions);
-  const renamed = new Map<Reg, Reg>();
-  const nameOf = (reg: Reg): Reg => (renamed.has(reg) ? nameOf(renamed.get(reg) as Reg) : reg);
-  const touched = new Uint8Array(instructions.length);
-  const kept = instructions.filter((instruction, at) => {
-    if (!isMove(instruction)) return true;
-    const to = lifetimes.get(nameOf(instruction.operands[0] as Reg));
-    const from = lifetimes.get(nameOf(instruction.operands[1] as Reg));
+const [RENAMED, REMOVED] = [1, 2];
+
+/** The register that has taken another's place, or else that one. */
+function nameOf(reg: Reg): Reg {
+  const heir = reg.lifetime?.reg ?? reg;
+  return heir === reg ? reg : nameOf(heir);
+}
+
+/** Gives back the copies that stay. It marks the instructions in which a register has been replaced. */
+function merge(
+  instructions: readonly Instruction[],
+  copies: readonly number[],
+  touched: Uint8Array,
+  rule: Rule,
+): number[] {
+  return copies.filter((at) => {
+    const { operands } = instructions[at];
+    const to = nameOf(operands[0] as Reg).lifetime;
+    const from = nameOf(operands[1] as Reg).lifetime;
     const gone = to && from && to !== from && rule(to, from, at);
     if (!gone) return true;
     const staying = gone === to ? from : to;
-    renamed.set(gone.reg, staying.reg);
+    gone.reg.lifetime = staying;
+    staying.end = Math.max(staying.end, gone.end);
     for (let i = 0; i < gone.occurrences.length; i++) {
       const occurrence = gone.occurrences[i];
       if (occurrence.instruction === at) continue;
-      touched[occurrence.instruction] = 1;
+      touched[occurrence.instruction] ||= RENAMED;
       staying.occurrences.push(occurrence);
       if (occurrence.isWrite) staying.writes++;
     }
+    touched[at] = REMOVED;
     return false;
   });
-  for (let at = touched.indexOf(1); at >= 0; at = touched.indexOf(1, at + 1)) {
-    const { operands } = instructions[at];
-    for (let k = 0; k < operands.length; k++) operands[k] = mapRegisters(operands[k], nameOf);
-  }
-  return kept;
 }
 
 /** A copy can stand for its source, if that does not change while the copy is in use. */
@@ -66,7 +72,16 @@ function writeInPlace(instructions: readonly Instruction[]): Rule {
   };
 }
 
+/** It changes the operands of the instructions that it keeps. */
 export function coalesce(instructions: Instruction[]): Instruction[] {
-  const withoutReads = merge(instructions, readInPlace);
-  return merge(withoutReads, writeInPlace(withoutReads));
+  lifetimesOf(instructions);
+  const copies: number[] = [];
+  for (let at = 0; at < instructions.length; at++) if (isMove(instructions[at])) copies.push(at);
+  const touched = new Uint8Array(instructions.length);
+  merge(instructions, merge(instructions, copies, touched, readInPlace), touched, writeInPlace(instructions));
+  return instructions.filter(({ operands }, at) => {
+    if (touched[at] === RENAMED)
+      for (let k = 0; k < operands.length; k++) operands[k] = mapRegisters(operands[k], nameOf);
+    return touched[at] !== REMOVED;
+  });
 }

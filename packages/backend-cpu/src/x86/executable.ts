@@ -5,6 +5,7 @@ import type { Heap } from '../memory/heap';
 import type { Code, Entry } from '../vector/target';
 
 const [READ, READ_EXECUTE] = [1, 5];
+const HUGE_PAGES = 14;
 const PAGE = 4096;
 /** `jmp rcx`: it goes on to the code whose address is its fourth argument. */
 const SPRINGBOARD = Uint8Array.of(0xff, 0xe1);
@@ -26,7 +27,10 @@ export function openLoader(): Loader {
   if (!('resize' in ArrayBuffer.prototype)) throw new Error('machine code needs resizable buffers');
   const require = createRequire(__filename);
   const koffi = require('koffi') as typeof Koffi;
-  const mprotect = koffi.load(null).func('mprotect', 'int', ['intptr_t', 'size_t', 'int']);
+  const libc = koffi.load(null);
+  const [mprotect, madvise] = ['mprotect', 'madvise'].map((name) =>
+    libc.func(name, 'int', ['intptr_t', 'size_t', 'int']),
+  );
   const addressOf = (buffer: ArrayBufferLike): number => Number(koffi.address(Buffer.from(buffer, 0, 1)));
 
   // V8 maps a resizable buffer as pages of its own, and unmaps them when it is collected or its thread is
@@ -49,6 +53,8 @@ export function openLoader(): Loader {
       const address = addressOf(memory.buffer);
       if (mprotect(address + bytes, maxBytes - bytes, READ) !== 0)
         throw new Error('the heap cannot be made readable');
+      // Large pages take fewer faults to fill, and fewer misses to use. A small heap does without, and a system may refuse.
+      madvise(address + bytes, maxBytes - bytes, HUGE_PAGES);
       return address;
     },
     load(code) {

@@ -21,6 +21,8 @@ export interface Lifetime {
   end: number;
   writes: number;
   readonly occurrences: Occurrence[];
+  /** The list that it was made for. */
+  readonly among: readonly Lifetime[];
 }
 
 function memorySource({ slots, role }: Opcode): number {
@@ -67,20 +69,21 @@ export function frequencies(instructions: readonly Instruction[]): Float64Array 
   return weights;
 }
 
-export type Lifetimes = Map<Reg, Lifetime>;
-
-function note(lifetimes: Lifetimes, reg: Reg, from: number, to: number, canFold: boolean): void {
+function note(among: Lifetime[], reg: Reg, from: number, to: number, canFold: boolean): void {
   if (reg.isFixed) return;
   const occurrence = { instruction: from >> 1, from, to, isWrite: (from & 1) === 1, canFold };
-  const lifetime = lifetimes.get(reg);
-  if (lifetime) {
+  const { lifetime } = reg;
+  if (lifetime?.among === among) {
     if (to > lifetime.end) lifetime.end = to;
     lifetime.writes += from & 1;
     lifetime.occurrences.push(occurrence);
-  } else lifetimes.set(reg, { reg, start: from, end: to, writes: from & 1, occurrences: [occurrence] });
+  } else
+    among.push(
+      (reg.lifetime = { reg, start: from, end: to, writes: from & 1, occurrences: [occurrence], among }),
+    );
 }
 
-function noteOperands(lifetimes: Lifetimes, instruction: Instruction, reading: number): void {
+function noteOperands(lifetimes: Lifetime[], instruction: Instruction, reading: number): void {
   const { operands } = instruction;
   const role = roleOf(instruction.name);
   const foldable = foldableOperand(instruction);
@@ -99,17 +102,18 @@ function noteOperands(lifetimes: Lifetimes, instruction: Instruction, reading: n
 }
 
 /** In the order of their starts. A register that is made before a loop and used in it lives through all of it. */
-export function lifetimesOf(instructions: readonly Instruction[]): Lifetimes {
-  const lifetimes: Lifetimes = new Map();
+export function lifetimesOf(instructions: readonly Instruction[]): Lifetime[] {
+  const lifetimes: Lifetime[] = [];
   for (let i = 0; i < instructions.length; i++) noteOperands(lifetimes, instructions[i], 2 * i);
   const loops = findLoops(instructions);
-  lifetimes.forEach((lifetime) => {
+  for (let k = 0; k < lifetimes.length; k++) {
+    const lifetime = lifetimes[k];
     // A loop's label lies between two instructions, so none begins within so short a life.
-    if (lifetime.end - lifetime.start < 2) return;
+    if (lifetime.end - lifetime.start < 2) continue;
     for (let i = 0; i < loops.length; i++) {
       const { start, end } = loops[i];
       if (lifetime.start < start && lifetime.end > start && lifetime.end < end) lifetime.end = end;
     }
-  });
+  }
   return lifetimes;
 }

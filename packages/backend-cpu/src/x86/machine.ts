@@ -1,4 +1,5 @@
 // Machine code before it is bytes: x86 instructions over as many registers as they like.
+import type { Lifetime } from './lifetimes';
 import { type Mnemonic, OPCODES } from './opcodes';
 
 /** A `word` is 32 bits with zeros above, and so can be added to a `pointer`. */
@@ -7,6 +8,8 @@ export type Kind = 'word' | 'pointer' | 'vector' | 'mask';
 export class Reg {
   /** Memory that holds its value from the start, so that spilling it costs no store. */
   home: Address | undefined = undefined;
+  /** As it was last worked out. */
+  lifetime: Lifetime | undefined = undefined;
   readonly isFixed: boolean;
 
   constructor(

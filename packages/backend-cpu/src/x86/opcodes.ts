@@ -33,13 +33,38 @@ const [M0F, M0F38, M0F3A] = [1, 2, 3];
 
 type More = Partial<Opcode>;
 
-function legacy(role: Opcode['role'], slots: string, code: number, more?: More): Opcode {
-  return { encoding: 'legacy', role, slots, prefix: 0, map: 0, code, ...more };
-}
+/** All have the same fields, which V8 reads faster. */
+const opcode = (
+  encoding: Opcode['encoding'],
+  role: Opcode['role'],
+  slots: string,
+  prefix: number,
+  map: number,
+  code: number,
+  more?: More,
+): Opcode =>
+  Object.assign(
+    {
+      encoding,
+      role,
+      slots,
+      prefix,
+      map,
+      code,
+      extension: undefined,
+      wide: false,
+      length: undefined,
+      isElement: false,
+      isMasked: false,
+    },
+    more,
+  );
 
-function vector(slots: string, prefix: number, map: number, code: number, more?: More): Opcode {
-  return { encoding: 'vector', role: 'def', slots, prefix, map, code, ...more };
-}
+const legacy = (role: Opcode['role'], slots: string, code: number, more?: More): Opcode =>
+  opcode('legacy', role, slots, 0, 0, code, more);
+
+const vector = (slots: string, prefix: number, map: number, code: number, more?: More): Opcode =>
+  opcode('vector', 'def', slots, prefix, map, code, more);
 
 const float = (code: number): Opcode => vector('rvm', 0, M0F, code);
 const integer = (map: number, code: number, more?: More): Opcode => vector('rvm', P66, map, code, more);

@@ -118,7 +118,8 @@ export function spill(
   available: { readonly scalars: number; readonly vectors: number },
   lanes: number,
 ): Spilled {
-  const [lifetimes, weights] = [[...lifetimesOf(instructions).values()], frequencies(instructions)];
+  const lifetimes = lifetimesOf(instructions);
+  const weights = frequencies(instructions);
   const slots = new Map<Reg, Address>();
   const touched = new Uint8Array(instructions.length);
   let frameBytes = FRAME.bytes;
@@ -141,5 +142,5 @@ export function spill(
     if (touched[i]) rewrite(instructions[i], slots, rewritten);
     else rewritten.push(instructions[i]);
   }
-  return { instructions: rewritten, lifetimes: [...lifetimesOf(rewritten).values()], frameBytes };
+  return { instructions: rewritten, lifetimes: lifetimesOf(rewritten), frameBytes };
 }

@@ -1,5 +1,5 @@
 import { opKey } from '../compile/keys';
-import type { ShapedOp, ShapedProgram, Term } from '../compile/shaped-program';
+import { operandsOf, type ShapedOp, type ShapedProgram, type Term } from '../compile/shaped-program';
 import { rewrite } from './rewrite';
 
 /** Computes once what several ops compute alike. */
@@ -8,7 +8,8 @@ export function shareCommonSubexpressions(program: ShapedProgram): ShapedProgram
   const idOf = (term: Term): number => ids.get(term) ?? ids.set(term, ids.size + 1).size;
   const seen = new Map<string, ShapedOp>();
   return rewrite(program, (op) => {
-    if (!op.isPure) return undefined;
+    // Most ops have a weight that no other reads.
+    if (!op.isPure || operandsOf(op.inputs).some(({ uses, op }) => uses === 1 && !op)) return undefined;
     const key = opKey(op, idOf);
     const earlier = seen.get(key);
     if (!earlier) seen.set(key, op);

@@ -1,3 +1,4 @@
+import { isReduction } from '@isotensor/core/internal';
 import type { ConstantPool } from '../compile/constant-pool';
 import { PreparedProgram } from '../compile/prepared-program';
 import type { ShapedProgram } from '../compile/shaped-program';
@@ -15,19 +16,27 @@ import { prune } from './prune';
 import { simplify } from './simplify';
 import { sinkBroadcasts } from './sink-broadcasts';
 
-/** Each takes a pruned program, and gives one. */
-const PASSES: readonly ((program: ShapedProgram) => ShapedProgram)[] = [
+/** It takes a pruned program, and gives one. */
+type Pass = (program: ShapedProgram) => ShapedProgram;
+
+/** A first run waits for the passes, so one that needs some kind of op is left out where there is none. */
+const where =
+  (isNeeded: (type: string) => boolean, pass: Pass): Pass =>
+  (program) =>
+    program.ops.some(({ type }) => isNeeded(type)) ? pass(program) : program;
+
+const PASSES: readonly Pass[] = [
   shareCommonSubexpressions,
   sinkLayouts,
-  sinkBroadcasts,
+  where((type) => type === 'Fill' || type === 'BroadcastTo', sinkBroadcasts),
   simplify,
   shareCommonSubexpressions,
-  foldPadding,
+  where((type) => type === 'PadV2', foldPadding),
   foldScales,
-  fuseAttention,
+  where((type) => type === 'Softmax', fuseAttention),
   fuseAddends,
   fuseActivations,
-  fuseReductions,
+  where(isReduction, fuseReductions),
   fuseElementwise,
   lengthenRows,
 ];

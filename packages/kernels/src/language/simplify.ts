@@ -16,7 +16,9 @@ export function constantOf(value: Value | undefined): number | undefined {
 
 /** A value or a number that the operation is sure to give. Float arithmetic is left as it is written. */
 export function simplify(op: string, type: ScalarType, args: readonly Value[]): Value | number | undefined {
-  const [a, b] = [constantOf(args[0]), constantOf(args[1])];
+  const a = constantOf(args[0]);
+  const b = constantOf(args[1]);
+  if (a === undefined && b === undefined) return undefined;
   if (op === 'select') return a === undefined ? undefined : args[a ? 1 : 2];
   if (op === 'convert' && args[0].type !== 'float32') return a;
   if (type === 'bool' && (op === 'and' || op === 'or')) {

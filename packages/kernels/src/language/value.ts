@@ -171,7 +171,9 @@ export class Value<T extends ScalarType = ScalarType> {
 
   private apply(op: Operation, types: readonly ScalarType[], ...others: Operand<T>[]): Value<T> {
     this.expect(op, types);
-    return emit(op, this.type, [this, ...others.map((other) => this.like(other))]);
+    const args: Value[] = [this];
+    for (let i = 0; i < others.length; i++) args.push(this.like(others[i]));
+    return emit(op, this.type, args);
   }
 
   private expect(op: Operation, types: readonly ScalarType[]): void {
@@ -209,13 +211,17 @@ export function emit<T extends ScalarType>(
   type: T,
   args: readonly Value[],
   immediate?: Immediate,
-  vector: boolean = args.some((arg) => arg.vector),
+  vector?: boolean,
 ): Value<T> {
-  for (const arg of args) checkInScope(arg);
+  let hasVector = false;
+  for (let i = 0; i < args.length; i++) {
+    checkInScope(args[i]);
+    hasVector ||= args[i].vector;
+  }
   const simpler = simplify(op, type, args);
   if (simpler !== undefined)
     return typeof simpler === 'number' ? constant(type, simpler) : (simpler as Value<T>);
-  const value = new Value(op, type, args, immediate, vector, openBlock());
+  const value = new Value(op, type, args, immediate, vector ?? hasVector, openBlock());
   append({ kind: 'value', value });
   return value;
 }

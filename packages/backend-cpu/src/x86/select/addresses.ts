@@ -31,8 +31,9 @@ function sumOf(address: Value, { loop, values }: OpenLoop): Sum | undefined {
   const sum: Sum = { constant: 0, terms: new Map() };
   let steps = 0;
   const add = (value: Value, times: number): boolean => {
-    const [a, b] = value.args;
-    const [number, right] = [constantOf(value), constantOf(b)];
+    const { 0: a, 1: b } = value.args;
+    const number = constantOf(value);
+    const right = constantOf(b);
     if (number !== undefined) sum.constant = (sum.constant + Math.imul(number, times)) | 0;
     else if (value === loop.counter || !values.has(value))
       sum.terms.set(value, ((sum.terms.get(value) ?? 0) + times) | 0);
@@ -47,8 +48,11 @@ function sumOf(address: Value, { loop, values }: OpenLoop): Sum | undefined {
   return add(address, 1) ? sum : undefined;
 }
 
-const differInConstant = (a: Sum, b: Sum): boolean =>
-  a.terms.size === b.terms.size && [...a.terms].every(([value, times]) => b.terms.get(value) === times);
+function differInConstant(a: Sum, b: Sum): boolean {
+  let isAlike = a.terms.size === b.terms.size;
+  a.terms.forEach((times, value) => (isAlike &&= b.terms.get(value) === times));
+  return isAlike;
+}
 
 function firstAddress(s: Selector, { constant, terms }: Sum, { counter, start }: Loop): Reg {
   let word: Reg | undefined;
@@ -68,7 +72,8 @@ function firstAddress(s: Selector, { constant, terms }: Sum, { counter, start }:
  * every turn of its loop has a real address in the first one.
  */
 export function addressOf(s: Selector, access: Value): Address {
-  const [[address], offset] = [access.args, access.immediate as number];
+  const address = access.args[0];
+  const offset = access.immediate as number;
   const mayBeSkipped = access.op === 'cpu.storeFirst';
   const open = mayBeSkipped ? undefined : s.loops.get(access.block as object);
   const sum = open && sumOf(address, open);

@@ -26,7 +26,7 @@ function comparisonOf(s: Selector, { op, args }: Value): Comparison | undefined 
 
 /** A comparison's result, as a vector. */
 export function lanesWhere(s: Selector, name: Name, ...operands: Operand[]): Reg {
-  if (!s.hasMasks) return s.v(name, ...operands);
+  if (!s.hasMasks) return s.v(name, operands[0], operands[1], operands[2]);
   s.emit(name, K1, ...operands);
   return s.v('vpmovm2d', K1);
 }

@@ -30,7 +30,7 @@ export function compare(s: Selector, a: Value, b: Value): void {
 
 /** Sets the flags from a bool, and gives the condition under which it is true. */
 export function test(s: Selector, value: Value): Condition {
-  const [a, b] = value.args;
+  const { 0: a, 1: b } = value.args;
   const conditions = COMPARISONS[value.op];
   if (conditions && !isInVector(value)) {
     const isExchanged = a.op === 'constant';
@@ -67,7 +67,9 @@ export function divide(s: Selector, { op, type }: Value, a: Reg, b: Reg): Reg {
 const arithmetic =
   (name: 'add' | 'sub' | 'and' | 'or' | 'xor' | 'imul'): Rule =>
   (s, { args }) => {
-    const [a, b] = name !== 'sub' && args[0].op === 'constant' ? args.toReversed() : args;
+    const first = Number(name !== 'sub' && args[0].op === 'constant');
+    const a = args[first];
+    const b = args[1 - first];
     const number = constantOf(b);
     return number === undefined
       ? s.w(name, s.scalar(a), s.scalar(b))

@@ -14,7 +14,9 @@ export type Rule = (s: Selector, value: Value) => Reg;
  * A bool is 0 or 1 in a word, and 0 or all ones in a lane.
  */
 export function isInVector({ vector, type, args, op }: Value): boolean {
-  return vector || type === 'float32' || op === 'cpu.lane' || args.some((arg) => arg.type === 'float32');
+  if (vector || type === 'float32' || op === 'cpu.lane') return true;
+  for (let i = 0; i < args.length; i++) if (args[i].type === 'float32') return true;
+  return false;
 }
 
 const bits = new DataView(new ArrayBuffer(4));
@@ -50,21 +52,21 @@ export class Selector {
     this.place.push({ name, operands });
   }
 
-  make(kind: Kind, name: Name, ...operands: Operand[]): Reg {
+  make(kind: Kind, name: Name, a: Operand, b?: Operand, c?: Operand): Reg {
     const result = new Reg(kind);
-    operands.unshift(result);
-    this.place.push({ name, operands });
+    const operands = c !== undefined ? [result, a, b, c] : b !== undefined ? [result, a, b] : [result, a];
+    this.place.push({ name, operands: operands as Operand[] });
     return result;
   }
 
   /** An instruction that gives a word. */
-  w(name: Name, ...operands: Operand[]): Reg {
-    return this.make('word', name, ...operands);
+  w(name: Name, a: Operand, b?: Operand): Reg {
+    return this.make('word', name, a, b);
   }
 
   /** An instruction that gives a vector. */
-  v(name: Name, ...operands: Operand[]): Reg {
-    return this.make('vector', name, ...operands);
+  v(name: Name, a: Operand, b?: Operand, c?: Operand): Reg {
+    return this.make('vector', name, a, b, c);
   }
 
   /** Leaves room here, and for this value if one is given. */

@@ -15,7 +15,7 @@ const onVectors =
   (s, { args }) =>
     compute(s, s.vector(args[0]), s.vector(args[args.length - 1]));
 
-const unary = (name: Name, ...more: number[]): Rule => onVectors((s, a) => s.v(name, a, ...more));
+const unary = (name: Name, mode?: number): Rule => onVectors((s, a) => s.v(name, a, mode));
 const binary = (name: Name): Rule => onVectors((s, a, b) => s.v(name, a, b));
 /** Only the last operand can stay in memory, so a constant goes there. */
 const commuting = (name: Name): Rule => onVectors((s, a, b) => (a.home ? s.v(name, b, a) : s.v(name, a, b)));
@@ -119,7 +119,9 @@ export const VECTOR_RULES: Record<string, Rule | undefined> = {
   div: byType(binary('vdivps'), divideLanes),
   rem: divideLanes,
   mulAdd(s, { args }) {
-    const [a, b, c] = args.map((arg) => s.vector(arg));
+    const a = s.vector(args[0]);
+    const b = s.vector(args[1]);
+    const c = s.vector(args[2]);
     return a.home ? s.v('fma', b, a, c) : s.v('fma', a, b, c);
   },
   mulHigh,
