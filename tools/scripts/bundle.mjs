@@ -14,8 +14,9 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildSync, transformSync } from 'esbuild';
+import { buildSync } from 'esbuild';
 import { shrink } from './shrink.mjs';
+import { toCommonJs } from './to-commonjs.mjs';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 // An entry is named by the file that it leads to, since many subpaths, or a pattern, may lead to one.
@@ -43,38 +44,43 @@ function exportsOf(entry) {
   return Object.values(buildSync({ ...shared, ...options }).metafile.outputs)[0].exports;
 }
 
-/** What is imported late gets files of its own, which Node need not parse. esbuild splits only ES modules. */
-function bundleInParts(stdin, platform, bundle) {
-  const name = path.basename(bundle, '.cjs');
-  const naming = {
-    outdir: 'dist',
-    entryNames: name,
-    chunkNames: `${name}.[hash]`,
-    outExtension: { '.js': '.cjs' },
-  };
-  const options = { ...shared, ...naming, stdin, platform, format: 'esm', splitting: true, write: false };
-  for (const file of buildSync(options).outputFiles) {
-    const { code } = transformSync(file.text, { format: 'cjs', supported: { 'dynamic-import': false } });
-    // Each `import * as tf` would copy all of core's exports, to no end.
-    const direct = code.replace(/__toESM\((require\("@isotensor\/[\w/-]+"\))\)/g, '$1');
-    writeFileSync(file.path, `'use strict';\n${direct}`);
-  }
+/** Jest's jsdom environment hides these two. Users' bundlers do not follow `module.require`. */
+const TEXT_CODECS = `for (const name of ['TextEncoder', 'TextDecoder']) globalThis[name] ??= module.require('node:util')[name];`;
+
+/** An entry's exports as a plain object. A namespace would have a getter for each, which V8 must compile to call. */
+function entryObject(entry, i) {
+  const properties = exportsOf(entry).map((name) => `${name}: module${i}.${name}`);
+  return `import * as module${i} from '../src/${entry}';\nexport const entry${i} = { ${properties} };`;
 }
 
-/** Jest's jsdom environment hides these two. Users' bundlers do not follow `module.require`. */
-const TEXT_CODECS = `'use strict';
-for (const name of ['TextEncoder', 'TextDecoder']) globalThis[name] ??= module.require('node:util')[name];`;
+/** Entries that many processes never load. They get files of their own, as does what is imported late. */
+const APART = ['gpu'];
 
 function bundleCommonJs(bundle, entries, platform) {
-  const contents = entries.map((entry, i) => `export * as entry${i} from './src/${entry}';`).join('\n');
-  const stdin = { contents, resolveDir: '.' };
-  const banner = packageName === '@isotensor/core' ? { js: TEXT_CODECS } : {};
-  if (packageName === '@isotensor/models') bundleInParts(stdin, platform, bundle);
-  else buildSync({ ...shared, stdin, platform, banner, format: 'cjs', outfile: `dist/${bundle}` });
+  const fileOf = (entry) => (APART.includes(entry) ? `${bundle}.${entry}` : bundle);
+  const files = [...new Set(entries.map(fileOf))];
+  mkdirSync('dist', { recursive: true });
+  for (const file of files) {
+    const objects = entries.map((entry, i) => (fileOf(entry) === file ? entryObject(entry, i) : ''));
+    writeFileSync(`dist/${file}.entry.js`, objects.join('\n'));
+  }
+  const { outputFiles } = buildSync({
+    ...shared,
+    entryPoints: files.map((file) => ({ in: `dist/${file}.entry.js`, out: file })),
+    platform,
+    format: 'esm',
+    splitting: true,
+    outdir: 'dist',
+    chunkNames: `${bundle}.[hash]`,
+    outExtension: { '.js': '.cjs' },
+    write: false,
+  });
+  for (const file of files) rmSync(`dist/${file}.entry.js`);
+  const banner = packageName === '@isotensor/core' ? TEXT_CODECS : '';
+  for (const file of outputFiles) writeFileSync(file.path, toCommonJs(file.text, banner));
   entries.forEach((entry, i) => {
-    // The copy turns the bundle's getters into plain properties. A `require` inside of it would read as a
-    // re-export, and make Node's `import` scan the whole bundle for names.
-    const door = `const bundle = require('./${bundle}');\nmodule.exports = { ...bundle.entry${i} };`;
+    // A `require` inside of the export would read as a re-export, and make Node's `import` scan the whole bundle.
+    const door = `const bundle = require('./${fileOf(entry)}.cjs');\nmodule.exports = bundle.entry${i};`;
     const mark = `Object.defineProperty(module.exports, '__esModule', { value: true });`;
     writeFileSync(`dist/${entry}.cjs`, `'use strict';\n${door}\n${mark}\n`);
   });
@@ -115,8 +121,8 @@ for (const file of outputFiles) {
 }
 
 // Jest's jsdom environment asks for CommonJS that is not meant for Node.
-if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web.cjs', portable, 'browser');
-bundleCommonJs('bundle.cjs', forNode, 'node');
+if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web', portable, 'browser');
+bundleCommonJs('bundle', forNode, 'node');
 forNode.forEach(writeImportDoor);
 new Set([...portable, ...forNode]).forEach(writeImportTypes);
 
