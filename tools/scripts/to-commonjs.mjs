@@ -5,6 +5,8 @@
 import { transformSync } from 'esbuild';
 
 const OUR_IMPORT = /^import (?:\* as (\w+)|(\{[^}]*\})) from ("(?:@isotensor|\.)\/[^"]+");$/gm;
+/** Plain Jest has no `import()`, so our own files do without. */
+const LATE_IMPORT = /\bimport\(("\.\/[^"]+")\)/g;
 const EXPORT = /^export \{([^}]*)\};$/m;
 
 function withRequires(code) {
@@ -35,8 +37,8 @@ function withClassNames(code) {
 }
 
 export function toCommonJs(esModule, banner = '') {
-  const options = { format: 'cjs', supported: { 'dynamic-import': false }, logLevel: 'error' };
-  const { code } = transformSync(withPlainExports(withRequires(esModule)), options);
+  const own = withRequires(esModule).replace(LATE_IMPORT, 'Promise.resolve().then(() => require($1))');
+  const { code } = transformSync(withPlainExports(own), { format: 'cjs', logLevel: 'error' });
   // Without a format, the names at the top level stay, for stack traces. Node prints the line that threw.
   return transformSync(`'use strict';\n${banner}\n${withClassNames(code)}`, {
     minify: true,

@@ -6,7 +6,7 @@ import { root, runOnBuiltPackages } from './built';
 // WebGPU's goal is 100,000 bytes, which is not reached. Its figure here only keeps it from growing.
 test.each([
   ['cpu', 110_000],
-  ['webgpu', 111_000],
+  ['webgpu', 107_000],
 ])('all of core with %s is at most %i bytes, minified and gzipped', (backend, limit) => {
   expect(sizeWith(backend)).toBeLessThanOrEqual(limit);
 });

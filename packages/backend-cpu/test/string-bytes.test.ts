@@ -20,10 +20,9 @@ test('different invalid bytes have different hashes', () => {
   expect(a).not.toBe(b);
 });
 
-test('a replacement leaves invalid bytes as they are, and sees the characters between them', async () => {
-  const kept = [0xff, 0x80, 0xef, 0xbf, 0xbd, 0xf0, 0x9f, 0x92, 0x80, 0xe6];
-  const replaced = tf.string.staticRegexReplace(ofBytes([...kept, 0xc3, 0xab, 0xc3]), 'ë', 'e');
-  expect(await bytesOf(replaced)).toEqual([[...kept, 0x65, 0xc3]]);
+test('a pattern matches whole characters, and may have a loose brace', () => {
+  expect(tf.string.staticRegexReplace(['😀a'], '^.', '').arraySync()).toEqual(['a']);
+  expect(tf.string.staticRegexReplace(['a{'], 'a{', '-').arraySync()).toEqual(['-']);
 });
 
 test('an empty list counts as one of strings', () => {

@@ -22,7 +22,14 @@ const TIERS = { 8: 'avx2', 16: 'avx512' };
 
 settings.nativeTargets = () =>
   [8, 16].map((lanes) => ({
-    ...{ tier: TIERS[lanes], lanes, registers: vectorRegisters(lanes), fusedMulAdd: true, linker: '' },
+    ...{
+      tier: TIERS[lanes],
+      lanes,
+      registers: vectorRegisters(lanes),
+      fusedMulAdd: true,
+      prefetches: true,
+      linker: '',
+    },
     compile(source) {
       programs[lanes].push(compileRoutine(source, lanes, 0x7f12_8000_0000));
       return { entry() {}, bytes: new Uint8Array() };

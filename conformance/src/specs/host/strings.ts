@@ -133,16 +133,13 @@ const hash = spec('string.stringToHashBucketFast', {
   refuses: { 'no buckets': [array(['a']), 0], 'more buckets than int32 counts': [array(['a']), 2 ** 32] },
 });
 
-/** A pattern and a rewrite, and the same as JavaScript spells them. */
-const REWRITES: [pattern: string, rewrite: string, regex: RegExp, template: string][] = [
-  ['a', 'xy', /a/u, 'xy'],
-  ['^.', '', /^./u, ''],
-  ['(.)(b)', '$2$1', /(.)(b)/u, '$2$1'],
-  ['(\\S)', '\\1\\\\\\0', /(\S)/u, '$1\\$&'],
-  ['(?i)z|T', '-', /[zZtT]/u, '-'],
-  ['[[:punct:][:space:]]+', '_', /[, ]+/u, '_'],
-  ['\\pL\\z|\\p{Han}', '?', /\p{L}$|数/u, '?'],
-  ['[\\,\\"\\x{eb}]', '', /[,"ë]/u, ''],
+const REWRITES: [pattern: string, rewrite: string][] = [
+  ['a', 'xy'],
+  ['^.', ''],
+  ['(.)(b)', '$2$1'],
+  ['(\\S)', '$1$$$&'],
+  ['[, ]+', '_'],
+  ['\\p{L}$|数', '?'],
 ];
 
 const replace = spec('string.staticRegexReplace', {
@@ -156,12 +153,11 @@ const replace = spec('string.staticRegexReplace', {
       draw.optional(draw.bool()),
     ];
   },
-  reference: (input, pattern, _, everywhere = true) => {
-    const [, , regex, template] = REWRITES.filter((row) => row[0] === pattern)[0];
-    const matcher = new RegExp(regex, everywhere ? 'gu' : 'u');
+  reference: (input, pattern, rewrite, everywhere = true) => {
+    const matcher = new RegExp(pattern, everywhere ? 'gu' : 'u');
     return ofStrings(
       input.shape,
-      input.strings().map((text) => text.replace(matcher, template)),
+      input.strings().map((text) => text.replace(matcher, rewrite)),
     );
   },
   refuses: { 'an unclosed group': [array(['a']), '(a', ''] },

@@ -2,13 +2,13 @@
 import { attr } from '../../definition/attr';
 import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
+import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { fromValues, type TensorInput, toTensor } from '../../tensor/make';
 import { checkRank } from '../../tensor/shape';
 import type { Scalar, Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
 import { toIndices } from '../indices';
 import { checkSplits } from './partitions';
-import { regexOf } from './regex';
 
 /** An empty list has no element to tell that it is one of strings. */
 function toStrings(input: TensorInput, name: string): Tensor {
@@ -120,6 +120,18 @@ export const stringToHashBucketFast = publicOp(
     StringToHashBucketFast.call({ input: toStrings(input, 'input') }, { numBuckets }),
 );
 
+/** Only the Unicode mode matches whole characters, but it refuses a loose brace and needless escapes. */
+export function regexOf(pattern: string, everywhere: boolean): RegExp {
+  for (const mode of ['u', '']) {
+    try {
+      return new RegExp(pattern, everywhere ? `${mode}g` : mode);
+    } catch {
+      continue;
+    }
+  }
+  return fail(`pattern must be a regular expression, but is ${describeValue(pattern)}`);
+}
+
 /** Strings with the matches of a pattern replaced. */
 export const StaticRegexReplace = defineOp({
   name: 'StaticRegexReplace',
@@ -133,9 +145,8 @@ export const StaticRegexReplace = defineOp({
 });
 
 /**
- * Replaces all matches of a regular expression, or only the first. It matches whole characters, and may be written
- * for JavaScript or for RE2, which TensorFlow uses. Likewise `$1` and `\1` in `rewrite` both stand for a group.
- * Its time grows in step with the text. A pattern whose lookarounds or backreferences would take far longer is refused.
+ * Replaces all matches of a regular expression, or only the first, as JavaScript's `replace` does. It matches whole
+ * characters.
  * @example string.staticRegexReplace(['a   b'], ' +', ' ').print(); // ['a b']
  */
 export const staticRegexReplace = publicOp(

@@ -1,4 +1,4 @@
-import type { Tensor } from '@isotensor/core';
+import { type Tensor, util } from '@isotensor/core';
 import { fromValues, stringBytes } from '@isotensor/core/backend';
 import {
   checkAmount,
@@ -11,9 +11,7 @@ import {
   fingerprint64,
 } from '@isotensor/core/internal';
 import { type Kernel, kernel } from '../../kernel';
-import { replaceAll } from './regex/replace';
 import { ints } from './results';
-import { decode, encode } from './utf8';
 
 const MAX_BYTES = 2 ** 30;
 
@@ -23,7 +21,9 @@ const nGrams = kernel(StringNGrams, ({ data, dataSplits }, attrs) => {
   const { nGramWidths, padWidth, preserveShortSequences } = attrs;
   const tokens = stringBytes(data);
   const splits = dataSplits.dataSync();
-  const [separator, leftPad, rightPad] = [attrs.separator, attrs.leftPad, attrs.rightPad].map(encode);
+  const [separator, leftPad, rightPad] = [attrs.separator, attrs.leftPad, attrs.rightPad].map(
+    util.encodeString,
+  );
   const padsFor = (width: number): number => Math.min(padWidth < 0 ? width : padWidth, width - 1);
   const countOf = (length: number, width: number): number =>
     Math.max(0, length + 2 * padsFor(width) - width + 1);
@@ -114,8 +114,11 @@ const hash = kernel(StringToHashBucketFast, ({ input }, { numBuckets }) => {
 });
 
 const replace = kernel(StaticRegexReplace, ({ x }, { pattern, rewrite, replaceGlobal }) => {
-  const texts = replaceAll(stringBytes(x).map(decode), regexOf(pattern, replaceGlobal), rewrite);
-  return fromValues(texts.map(encode), x.shape, 'string');
+  const regex = regexOf(pattern, replaceGlobal);
+  const texts = stringBytes(x).map((bytes) =>
+    util.encodeString(util.decodeString(bytes).replace(regex, rewrite)),
+  );
+  return fromValues(texts, x.shape, 'string');
 });
 
 export const stringKernels: Kernel[] = [nGrams, split, hash, replace];

@@ -2,6 +2,7 @@ import * as tf from '@isotensor/core';
 import { broadcastShapes, resolveAxis, sizeFromShape } from '@isotensor/core/backend';
 import { byteStringsOf, fromByteString, parseNumber, stringTensor, toByteString } from '../byte-strings';
 import { attribute, input } from '../params';
+import { replaceMatches } from '../regex/replace';
 import { type OpRow, rows } from '../row';
 
 const x = input.tensor(0);
@@ -159,8 +160,8 @@ export const string = [
       rewrite: attribute.string('rewrite'),
       replaceGlobal: attribute.bool('replace_global', true),
     },
-    lower: ({ x, pattern, rewrite, replaceGlobal }, emit) =>
-      emit('StaticRegexReplace', [x], { pattern, rewrite: toReplacement(rewrite), replaceGlobal }),
+    run: ({ x, pattern, rewrite, replaceGlobal }) =>
+      replaceMatches(x, pattern, toReplacement(rewrite), replaceGlobal),
   }),
   rows('StringNGrams', {
     params: {

@@ -84,8 +84,7 @@ export function parse(regex: RegExp): Parsed {
     return { kind: 'sequence', parts };
   };
   const choice = (flags: string, depth: number): Pattern => {
-    if (depth > MAX_NESTING)
-      throw new Error(`staticRegexReplace: the pattern's groups are nested more than ${MAX_NESTING} deep`);
+    if (depth > MAX_NESTING) throw new Error(`the pattern's groups are nested more than ${MAX_NESTING} deep`);
     const parts = [sequence(flags, depth)];
     while (tokens[next] === '|') {
       next++;

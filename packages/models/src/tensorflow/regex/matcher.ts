@@ -115,7 +115,7 @@ export class Matcher {
     this.stepsLeft -= work;
     if (this.stepsLeft >= 0 && this.stack.length <= MAX_STACK) return;
     throw new Error(
-      'staticRegexReplace: the pattern takes too much work on this input. Simplify it, above all its lookarounds and backreferences.',
+      'the pattern takes too much work on this input. Simplify it, above all its lookarounds and backreferences.',
     );
   }
 }

@@ -1,10 +1,11 @@
-// staticRegexReplace has a matcher of its own, since a pattern from a model must not be able to hang the process.
+// The matcher that the patterns of models run on.
 import '@isotensor/backend-cpu';
 import * as tf from '@isotensor/core';
 import fc from 'fast-check';
+import { replaceMatches } from '../src/tensorflow/regex/replace';
 
 const replace = (texts, pattern, rewrite, everywhere = true) =>
-  tf.tidy(() => tf.string.staticRegexReplace(texts, pattern, rewrite, everywhere).arraySync());
+  tf.tidy(() => replaceMatches(tf.tensor(texts), pattern, rewrite, everywhere).arraySync());
 
 const ATOMS = [
   'a',
@@ -83,8 +84,23 @@ test.each([
   [`${'('.repeat(300)}a${')'.repeat(300)}`, '', 'nested more than 200 deep'],
   ['', 'x'.repeat(2 ** 21), 'too long'],
 ])('refuses what would never end or not fit (%#)', (source, rewrite, cause) => {
-  expect(() => replace(['a'.repeat(60)], source, rewrite)).toThrow(
-    new RegExp(`^staticRegexReplace: .*${cause}`, 'i'),
-  );
+  expect(() => replace(['a'.repeat(60)], source, rewrite)).toThrow(new RegExp(cause, 'i'));
   expect(tf.memory().numTensors).toBe(0);
+});
+
+test.each([
+  ['(\\S)', '\\1\\\\\\0', /(\S)/gu, '$1\\$&'],
+  ['(?i)z|T', '-', /[zZtT]/gu, '-'],
+  ['[[:punct:][:space:]]+', '_', /[, "]+/gu, '_'],
+  ['\\pL\\z|\\p{Han}', '?', /\p{L}$|数/gu, '?'],
+  ['[\\,\\"\\x{eb}]', '', /[,"ë]/gu, ''],
+])("reads RE2's /%s/", (source, rewrite, regex, template) => {
+  const input = 'Zoë, "t" 数 z';
+  expect(replace([input], source, rewrite)).toEqual([input.replace(regex, template)]);
+});
+
+test('it leaves invalid bytes as they are, and sees the characters between them', async () => {
+  const kept = [0xff, 0x80, 0xef, 0xbf, 0xbd, 0xf0, 0x9f, 0x92, 0x80, 0xe6];
+  const x = tf.tensor([Uint8Array.of(...kept, 0xc3, 0xab, 0xc3)], [1], 'string');
+  expect([...(await replaceMatches(x, 'ë', 'e', true).bytes())[0]]).toEqual([...kept, 0x65, 0xc3]);
 });

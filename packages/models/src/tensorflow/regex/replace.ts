@@ -1,4 +1,8 @@
+import type { Tensor } from '@isotensor/core';
+import { fromValues, stringBytes } from '@isotensor/core/backend';
 import { Matcher } from './matcher';
+import { regexOf } from './re2';
+import { decode, encode } from './utf8';
 
 /** Of all the results of one op, in UTF-16 units. */
 const MAX_GROWTH = 2 ** 26;
@@ -27,7 +31,7 @@ function partOf(token: string, names: readonly (string | undefined)[]): Part {
 }
 
 /** What `text.replace(regex, rewrite)` gives for each text, in a time and a size that are bounded. */
-export function replaceAll(texts: readonly string[], regex: RegExp, rewrite: string): string[] {
+function replaceAll(texts: readonly string[], regex: RegExp, rewrite: string): string[] {
   const matcher = new Matcher(regex);
   const parts = rewrite
     .split(SPECIAL)
@@ -39,10 +43,16 @@ export function replaceAll(texts: readonly string[], regex: RegExp, rewrite: str
       const replacement = parts.map((part) => part(text, groups));
       // An empty part counts too, for the time that it takes.
       for (const { length } of replacement) room -= length || 1;
-      if (room < 0) throw new Error('staticRegexReplace: the replacements would make the strings too long');
+      if (room < 0) throw new Error('the replacements would make the strings too long');
       result += text.slice(end, groups[0]) + replacement.join('');
       end = groups[1];
     }
     return result + text.slice(end);
   });
+}
+
+export function replaceMatches(x: Tensor, pattern: string, rewrite: string, everywhere: boolean): Tensor {
+  if (x.dtype !== 'string') throw new Error(`expected strings, but found ${x.dtype}`);
+  const texts = replaceAll(stringBytes(x).map(decode), regexOf(pattern, everywhere), rewrite);
+  return fromValues(texts.map(encode), x.shape, 'string');
 }

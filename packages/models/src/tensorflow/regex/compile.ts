@@ -108,8 +108,7 @@ export function compile({ pattern: whole, names }: Parsed, spend: (work: number)
   };
 
   const emit = (pattern: Pattern, isBackward: boolean): void => {
-    if (++parts > MAX_PARTS)
-      throw new Error('staticRegexReplace: the pattern is too large, with its repeats written out');
+    if (++parts > MAX_PARTS) throw new Error('the pattern is too large, with its repeats written out');
     switch (pattern.kind) {
       case 'character':
         return test(pattern, () => characterTest(pattern.source, pattern.flags, isBackward));

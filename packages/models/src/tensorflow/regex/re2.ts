@@ -1,4 +1,5 @@
-import { describeValue, fail } from '../../engine/errors';
+// TensorFlow's patterns are written for RE2.
+import { fail } from '@isotensor/core/backend';
 
 const POSIX_CLASSES: Record<string, string | undefined> = {
   alnum: '0-9A-Za-z',
@@ -51,5 +52,5 @@ export function regexOf(pattern: string, global: boolean): RegExp {
   // Only the Unicode mode matches whole characters, but it refuses a loose brace. The other would misread `\p` and `\Q`.
   const regex =
     compiled(source, `${flags}u`) ?? (/\\[pPQ]|\\u\{/.test(source) ? undefined : compiled(source, flags));
-  return regex ?? fail(`pattern must be a regular expression, but is ${describeValue(pattern)}`);
+  return regex ?? fail(`pattern must be a regular expression, but is ${JSON.stringify(pattern)}`);
 }
