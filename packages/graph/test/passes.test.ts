@@ -195,3 +195,35 @@ test('batch norm makes no copy of the weights, and its own constants are shared 
   fast.dispose();
   expect(tf.memory().numBytesCached).toBe(0);
 });
+
+describe.each([
+  ['conv2d', 'FusedConv2D', [3, 3, 4, 4]],
+  ['depthwiseConv2d', 'FusedDepthwiseConv2D', [3, 3, 4, 1]],
+])('a call of fused.%s', (name, kernel, shape) => {
+  const layer = (options) => {
+    const [filter, bias] = [random(...shape), random(4)];
+    return (x) => tf.fused[name]({ x, filter, bias, strides: 1, pad: 'same', ...options });
+  };
+  const border = [0, 1, 1, 0].map((count) => [count, count]);
+
+  test.each([
+    ['nothing', { activation: 'relu6' }, (convolve) => convolve],
+    ['nothing, with a rare activation', { activation: 'elu' }, (convolve) => convolve],
+    [
+      'the padding before it',
+      { activation: 'relu', pad: 'valid' },
+      (convolve) => (x) => convolve(x.pad(border)),
+    ],
+    ['a residual and its activation', {}, (convolve) => (x) => convolve(x).add(x).relu()],
+    [
+      'a batch norm',
+      {},
+      (convolve, norm = normalized(4)) =>
+        (x) =>
+          norm(convolve(x).clone()),
+    ],
+    ['the rest of a hard sigmoid', { activation: 'relu6' }, (convolve) => (x) => convolve(x).div(6)],
+  ])('takes in %s', async (_, options, around) => {
+    expect(await kernelsOf(around(layer(options)), random(1, 6, 6, 4))).toEqual([kernel]);
+  });
+});

@@ -15,7 +15,7 @@ const MINUTES_OF_GRACE = 30;
 
 const HELP = `Usage: npm run shake -- [BACKEND…] [options]
 
-Treats each backend as weeks in a server would, all at the same time, and checks results and memory.
+Treats each backend as weeks in a server would, one after the other, and checks results and memory.
 The backends are ${BACKENDS.join(', ')}. A GPU backend that finds no device runs on a software one.
 
   --only PART    one of ${PART_NAMES.join(', ')}. It may be given again
@@ -68,17 +68,18 @@ await runCommand(async (args) => {
   await moveToSoftwareIfNeeded(tf.setBackend, backends, script, args);
   console.log(`Shaking ${backends.join(', ')} with the seed ${setting.seed}…`);
   // A process for each, so that its memory is its own, and so that a crash or a hang is seen.
-  const failures = await Promise.all(
-    backends.map(async (backend) => {
-      const child = fork(script, [...args, '--seed', values.seed, '--inside', backend], {
-        execArgv: [...process.execArgv, '--expose-gc'],
-        timeout: Math.ceil(60_000 * (setting.minutes + MINUTES_OF_GRACE)),
-        killSignal: 'SIGKILL',
-      });
-      const [status, signal] = await once(child, 'exit');
-      return status === 0 ? [] : [`${backend} ended with ${signal ?? `status ${status}`}`];
-    }),
-  );
-  if (failures.flat().length > 0) throw new Error(`The shake failed: ${failures.flat().join(', ')}.`);
+  const shake = async (backend: string): Promise<string[]> => {
+    const child = fork(script, [...args, '--seed', values.seed, '--inside', backend], {
+      execArgv: [...process.execArgv, '--expose-gc'],
+      timeout: Math.ceil(60_000 * (setting.minutes + MINUTES_OF_GRACE)),
+      killSignal: 'SIGKILL',
+    });
+    const [status, signal] = await once(child, 'exit');
+    return status === 0 ? [] : [`${backend} ended with ${signal ?? `status ${status}`}`];
+  };
+  // At full size each takes gigabytes, so only the short ones go together.
+  const failures = setting.isShort ? (await Promise.all(backends.map(shake))).flat() : [];
+  for (const backend of setting.isShort ? [] : backends) failures.push(...(await shake(backend)));
+  if (failures.length > 0) throw new Error(`The shake failed: ${failures.join(', ')}.`);
   console.log('The shake passed.');
 });

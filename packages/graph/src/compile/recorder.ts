@@ -27,9 +27,13 @@ import { constantKey, isConstantTensor } from './keys';
 import { inferredOp, mapOperands, operandsOf, type ShapedOp, shapedOp, Term } from './shaped-program';
 
 /** The passes fuse these again, with whatever else lies around them. */
-const TAKEN_APART = new Set(
-  'FusedBatchNorm _FusedMatMul FusedConv2D FusedDepthwiseConv2D FusedElementwise'.split(' '),
-);
+const TAKEN_APART = new Set(['FusedBatchNorm', '_FusedMatMul', 'FusedElementwise']);
+
+/** These too, but for the usual ones, which `reopenConvolutions` takes apart only where that can gain. */
+const FUSED_CONVOLUTIONS = new Set(['FusedConv2D', 'FusedDepthwiseConv2D']);
+
+const isUsual = ({ scale, residual }: NamedTensors, { dataFormat, activation, links }: NamedAttrs): boolean =>
+  dataFormat === 'NHWC' && !scale && !residual && !links && /^(linear|relu6?)$/.test(activation as string);
 
 /** A constant up to this size is computed for whoever only peeks at it, as shape arithmetic does. */
 const MAX_PEEKED = 64;
@@ -94,7 +98,10 @@ export class Recorder extends KernelBackend implements Tracer {
     const isPlainer = !kernel || decomposingKernels.has(kernel) || (isOurs && TAKEN_APART.has(name));
     // An op that checks values stays whole, so that every run checks them.
     if (decompose ? isPlainer && !(check && infer) : !kernel) return undefined;
-    return ({ inputs, attrs }) => this.record(name, isOurs ? name : '', inputs, attrs);
+    return ({ inputs, attrs }) =>
+      isOurs && decompose && FUSED_CONVOLUTIONS.has(name) && !isUsual(inputs, attrs)
+        ? decompose(inputs as Filled<Slots>, attrs, name)
+        : this.record(name, isOurs ? name : '', inputs, attrs);
   }
 
   hostNumber(_read: () => number): Tensor {

@@ -13,6 +13,7 @@ import { fuseReductions } from './fuse-reductions';
 import { sinkLayouts } from './layouts';
 import { lengthenRows } from './lengthen-rows';
 import { prune } from './prune';
+import { reopenConvolutions } from './reopen-convolutions';
 import { simplify } from './simplify';
 import { sinkBroadcasts } from './sink-broadcasts';
 
@@ -31,6 +32,7 @@ const PASSES: readonly Pass[] = [
   where((type) => type === 'Fill' || type === 'BroadcastTo', sinkBroadcasts),
   simplify,
   shareCommonSubexpressions,
+  reopenConvolutions,
   where((type) => type === 'PadV2', foldPadding),
   foldScales,
   where((type) => type === 'Softmax', fuseAttention),
