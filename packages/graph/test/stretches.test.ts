@@ -58,6 +58,14 @@ test('what lies before and after a shape that depends on values is fused', async
   ]);
 });
 
+test('a few whole numbers that a stretch has computed stay in it', async () => {
+  const ops = [op('ArgMax', 'x', 'at'), op('Multiply', 'at k', 'a'), op('Add', 'a k', 'y')];
+  compiling(['x'], ops, ['y'], { k: tf.scalar(2, 'int32') });
+  const x = tf.range(0, 40);
+  expectValues(executor.run({ x })[0], 80);
+  expect(await kernelsOf(() => executor.run({ x }))).toEqual(['ArgMax', 'FusedElementwise']);
+});
+
 test('each run takes its own branch', () => {
   compiling(
     ['x', 'p'],

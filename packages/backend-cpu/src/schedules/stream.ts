@@ -1,4 +1,5 @@
 // What a product asks the cache for while it multiplies: one run of memory that it will need next.
+import { LINE } from '../vector/instructions';
 
 /** With more tiles than this, waiting for the panels in the first is a small part of a block's time. */
 const FEW_TILES = 32;
@@ -21,8 +22,9 @@ type Plan = Readonly<
 /** A few tiles share out the next block of panels. Otherwise each asks for the next one's rows, if they are in a line. */
 export function streamFor(plan: Plan, stepsPerTurn: number): Stream {
   const { rows, depth, tiles, stepsPerBlock } = plan;
-  const isOfPanels = plan.blocks > 1 && tiles <= FEW_TILES;
-  const isOfRows = !isOfPanels && plan.rowStride === 4 * depth;
+  // A turn asks for one line. A stream that left some out would only get in the way of the processor's own.
+  const isOfPanels = plan.blocks > 1 && tiles <= FEW_TILES && 4 * plan.width * stepsPerTurn <= LINE * tiles;
+  const isOfRows = !isOfPanels && tiles > 1 && plan.rowStride === 4 * depth;
   const perStep = Math.ceil(
     isOfPanels ? (4 * plan.width) / tiles : isOfRows ? (4 * rows) / stepsPerBlock : 0,
   );
