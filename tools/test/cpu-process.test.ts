@@ -1,5 +1,6 @@
 // What can be seen only from outside of a process that uses the CPU backend.
-import { runOnBuiltPackages } from './built';
+import { buildSync } from 'esbuild';
+import { root, runOnBuiltPackages } from './built';
 
 function run(script, { env = {}, flags = [] } = {}) {
   const preamble = "const tf = require('@isotensor/core'); require('@isotensor/backend-cpu');";
@@ -19,6 +20,18 @@ const PRODUCTS = `
 
 test('a script that used threads ends by itself', () => {
   expect(output(PRODUCTS, { env: { ISOTENSOR_THREADS: '4' } })).toBe(200 * 99);
+});
+
+test('an app that is bundled as an ES module gets its threads', () => {
+  const contents = `import * as tf from '@isotensor/core'; import '@isotensor/backend-cpu';
+    process.once('worker', () => console.log('a worker started')); ${PRODUCTS}`;
+  const { outputFiles } = buildSync({
+    stdin: { contents, resolveDir: root },
+    banner: { js: "const require = (await import('node:module')).createRequire(process.execPath);" },
+    ...{ bundle: true, platform: 'node', format: 'esm', tsconfigRaw: {}, write: false },
+  });
+  const options = { input: outputFiles[0].text, env: { ...process.env, ISOTENSOR_THREADS: '2' } };
+  expect(runOnBuiltPackages(['--input-type=module'], options).stdout).toBe('19800\na worker started\n');
 });
 
 test('without SharedArrayBuffer, everything runs on one thread', () => {

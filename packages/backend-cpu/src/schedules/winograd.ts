@@ -7,6 +7,7 @@ import { type Convolution, viewOf, type Window } from '@isotensor/kernels';
 import { addressOf, uninitialized } from '../memory/buffer';
 import { threadCount } from '../threads/scheduler';
 import { target } from '../tier';
+import { LINE } from '../vector/instructions';
 import { activationArguments } from './epilogue';
 import { tileFor } from './tile';
 import { panelsOf } from './packing';
@@ -21,7 +22,6 @@ const MIN_CHANNELS = 16;
 const MIN_SHARE_CHANNELS = 64;
 /** What transforming a vector's worth of a filter, or of a patch, costs beside one multiply-add. */
 const TRANSFORM_COST = 64;
-const LINE = 64;
 
 /** A dilated patch takes pixels that are `dilation` apart, so the patches of a run interleave. */
 const patchesAlong = (length: number, dilation: number): number =>

@@ -3,8 +3,11 @@ import { availableParallelism } from 'node:os';
 import type * as WorkerThreads from 'node:worker_threads';
 import type { Thread, ThreadHost } from './protocol';
 
-/** It brings Node's streams along, which take some milliseconds that a single thread need not spend. */
-const workerThreads = (): typeof WorkerThreads => createRequire(__filename)('node:worker_threads');
+/**
+ * It brings Node's streams along, which take some milliseconds that a single thread need not spend. Any path finds a
+ * built-in module, and an app that is bundled as an ES module has no `__filename`.
+ */
+const workerThreads = (): typeof WorkerThreads => createRequire(process.execPath)('node:worker_threads');
 
 /**
  * Watches a thread through a channel on which nothing is ever sent. Node closes the thread's end when it has stopped
