@@ -1,4 +1,4 @@
-// Bundles the package in the current folder, for each entry of its `exports`.
+// Bundles the package in the current folder, for each entry of its `exports`. `--node-only` leaves browsers out.
 //
 // In Node, `require` and `import` must reach one instance, and Jest reads only CommonJS. So the code is in one
 // CommonJS bundle, and dist/NAME.cjs and dist/NAME.mjs are both doors to it. Browsers and bundlers get
@@ -15,7 +15,6 @@ import {
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { shrink } from './shrink.mjs';
 import { toCommonJs } from './to-commonjs.mjs';
 
 const { name: packageName, version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -86,6 +85,26 @@ function bundleCommonJs(bundle, entries, platform) {
   });
 }
 
+async function bundleForBrowsers() {
+  // It needs tools that an install from git goes without.
+  const { shrink } = await import('./shrink/index.mjs');
+  const { outputFiles } = buildSync({
+    ...shared,
+    entryPoints: portable.map((entry) => `src/${entry}.ts`),
+    platform: 'browser',
+    format: 'esm',
+    splitting: true,
+    outdir: 'dist/esm',
+    outExtension: { '.js': '.mjs' },
+    write: false,
+  });
+  for (const file of outputFiles) {
+    mkdirSync(path.dirname(file.path), { recursive: true });
+    // The drop-ins have functions that are called with `new`.
+    writeFileSync(file.path, isDropIn ? file.text : shrink(file.text));
+  }
+}
+
 function writeImportDoor(entry) {
   const names = exportsOf(entry);
   const locals = names.map((name) => `${name}: $${name}`).join(', ');
@@ -104,21 +123,7 @@ function writeImportTypes(entry) {
 for (const file of existsSync('dist') ? readdirSync('dist') : []) {
   if (/^(esm$|bundle\.)/.test(file)) rmSync(`dist/${file}`, { recursive: true });
 }
-const { outputFiles } = buildSync({
-  ...shared,
-  entryPoints: portable.map((entry) => `src/${entry}.ts`),
-  platform: 'browser',
-  format: 'esm',
-  splitting: true,
-  outdir: 'dist/esm',
-  outExtension: { '.js': '.mjs' },
-  write: false,
-});
-for (const file of outputFiles) {
-  mkdirSync(path.dirname(file.path), { recursive: true });
-  // The drop-ins have functions that are called with `new`.
-  writeFileSync(file.path, isDropIn ? file.text : shrink(file.text));
-}
+if (!process.argv.includes('--node-only')) await bundleForBrowsers();
 
 // Jest's jsdom environment asks for CommonJS that is not meant for Node.
 if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web', portable, 'browser');
