@@ -3,14 +3,14 @@ import path from 'node:path';
 import { sizeWith } from '../src/size/measure';
 import { root, runOnBuiltPackages } from './built';
 
-// WebGPU's goal is 100,000 bytes, which is not reached. Its figure here only keeps it from growing.
 test.each([
   ['cpu', 110_000],
-  ['webgpu', 107_000],
+  ['webgpu', 100_000],
 ])('all of core with %s is at most %i bytes, minified and gzipped', (backend, limit) => {
   expect(sizeWith(backend)).toBeLessThanOrEqual(limit);
 });
 
+// esbuild wraps a file without exports if its package.json says `"type": "commonjs"`, so that of kernels does not.
 test.each(['core', 'kernels', 'graph'])(
   'no module of %s is wrapped, which bundlers could not see through',
   (name) => {

@@ -3,7 +3,7 @@ import { nodeHost } from './threads/node-host';
 import { stopWorkers } from './threads/scheduler';
 import { x86Targets } from './x86/target';
 
-export * from './full';
+export * from './index';
 
 settings.host = nodeHost;
 settings.nativeTargets = x86Targets;

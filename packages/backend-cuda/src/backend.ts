@@ -1,8 +1,9 @@
 import { isMainThread } from 'node:worker_threads';
-import type { PlannedStep } from '@isotensor/core/internal';
+import type { DataId } from '@isotensor/core';
+import { fail } from '@isotensor/core/backend';
+import type { LaunchList, PlannedStep } from '@isotensor/core/internal';
 import type { Schedules } from '@isotensor/kernels';
 import {
-  type LaunchList,
   type Pool,
   type Traits,
   type Words,
@@ -33,7 +34,7 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
   readonly traits: Traits;
   override readonly schedules: Partial<Schedules>;
 
-  protected readonly pool: Pool<DeviceBlock>;
+  readonly pool: Pool<DeviceBlock>;
   private readonly context: Context;
   private readonly waiting: Waiting;
   private readonly uploads: Uploads;
@@ -137,7 +138,16 @@ export class CudaBackend extends WorkgroupBackend<DeviceBlock> {
     return this.downloads.copy(address, words);
   }
 
-  protected listOf(steps: readonly PlannedStep<Work<DeviceBlock>>[]): LaunchList<DeviceBlock> {
+  /** Calls a library that launches on these buffers, now or in every replay. False if it declines. */
+  callLibrary(buffers: readonly DataId[], call: (memories: readonly DeviceBlock[]) => boolean): boolean {
+    if (!this.script) return call(buffers.map((buffer) => this.memoryOf(buffer)));
+    const work: Work<DeviceBlock> = (memories) =>
+      void (call(memories) || fail('a library has declined a recorded call'));
+    this.script.add(work, buffers);
+    return true;
+  }
+
+  listOf(steps: readonly PlannedStep<Work<DeviceBlock>>[]): LaunchList<DeviceBlock> {
     const [{ purges }, { choice }] = [this.modules, this.fastPaths];
     return new Graphs(this.context, {
       isCurrent: () => purges === this.modules.purges && choice === this.fastPaths.choice,

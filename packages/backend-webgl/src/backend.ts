@@ -1,15 +1,8 @@
 import type { DataId } from '@isotensor/core';
 import type { DeviceDataType } from '@isotensor/core/backend';
-import type { PlannedStep } from '@isotensor/core/internal';
+import type { Blocks, LaunchList, PlannedStep } from '@isotensor/core/internal';
 import type { KernelSource } from '@isotensor/kernels';
-import {
-  type Blocks,
-  GpuBackend,
-  type GpuBuffer,
-  type LaunchList,
-  type Words,
-  type Work,
-} from '@isotensor/kernels/gpu';
+import { GpuBackend, type GpuBuffer, type Words, type Work } from '@isotensor/kernels/gpu';
 import { closeContext } from './context';
 import { Gpu } from './gl/gpu';
 import type { Texture } from './gl/textures';
@@ -34,7 +27,7 @@ export class WebGlBackend extends GpuBackend<Texture> {
   protected readonly name = 'webgl';
   protected readonly maxSize: number;
   /** Nothing is kept for a texture, so a replay has no use for the very ones that it had before. */
-  protected readonly pool: Blocks<Texture> = {
+  readonly pool: Blocks<Texture> = {
     take: (bytes) => this.acquire(bytes / 4),
     takeAgain: () => false,
     give: (texture) => this.release(texture),
@@ -152,7 +145,7 @@ export class WebGlBackend extends GpuBackend<Texture> {
     this.gpu.textures.give(texture);
   }
 
-  protected listOf(steps: readonly PlannedStep<Work<Texture>>[]): LaunchList<Texture> {
+  listOf(steps: readonly PlannedStep<Work<Texture>>[]): LaunchList<Texture> {
     const launch = (textures: readonly Texture[]): void => {
       this.checkAlive();
       // WebGL has no workgroups, so all its steps are jobs.

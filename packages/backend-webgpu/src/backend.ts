@@ -1,9 +1,8 @@
 import type { Arithmetic } from '@isotensor/core';
 import { fail } from '@isotensor/core/backend';
-import type { PlannedStep } from '@isotensor/core/internal';
+import type { LaunchList, PlannedStep } from '@isotensor/core/internal';
 import {
   type Launch,
-  type LaunchList,
   Pool,
   type Traits,
   type Words,
@@ -29,7 +28,7 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
   protected readonly name = 'webgpu';
   protected readonly maxSize: number;
   protected readonly batch: Batch;
-  protected readonly pool: Pool<Block>;
+  readonly pool: Pool<Block>;
   protected blockCount = 0;
 
   private readonly shaders: Shaders;
@@ -141,7 +140,7 @@ export class WebGpuBackend extends WorkgroupBackend<Block> {
     }
   }
 
-  protected listOf(steps: readonly PlannedStep<Work<Block>>[]): LaunchList<Block> {
+  listOf(steps: readonly PlannedStep<Work<Block>>[]): LaunchList<Block> {
     // No schedule of WebGPU's calls a library.
     return recordedList(steps as readonly PlannedStep<Launch>[], {
       connection: this.connection,

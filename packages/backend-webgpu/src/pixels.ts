@@ -1,5 +1,6 @@
 // A picture's way into a tensor: to a texture, to a buffer of RGBA words, and through a kernel to its channels.
-import { emit, int, type KernelSource, traceBlock } from '@isotensor/kernels';
+import type { KernelSource } from '@isotensor/kernels';
+import { emit, int, traceBlock } from '@isotensor/kernels/gpu';
 import { TEXTURE } from './device/usage';
 
 function traceUnpack(): KernelSource {

@@ -1,5 +1,5 @@
-import type { PlannedStep } from '@isotensor/core/internal';
-import type { Launch, LaunchList } from '@isotensor/kernels/gpu';
+import type { LaunchList, PlannedStep } from '@isotensor/core/internal';
+import type { Launch } from '@isotensor/kernels/gpu';
 import { argumentWords, type Batch, type Block, layArguments } from './batch';
 import type { Connection } from './device/commands';
 import type { Shaders } from './shaders';

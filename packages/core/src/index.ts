@@ -1,33 +1,10 @@
-import './chained/methods';
-
-export { Tensor } from './tensor/tensor';
-export type {
-  NamedTensorMap,
-  Scalar,
-  Tensor1D,
-  Tensor2D,
-  Tensor3D,
-  Tensor4D,
-  Tensor5D,
-  Tensor6D,
-  TensorInfo,
-  TensorSpec,
-} from './tensor/tensor';
-export { disposeVariables, Variable } from './tensor/variable';
-export { buffer, TensorBuffer } from './tensor/buffer';
-export { sumOutType, upcastType } from './tensor/dtype';
-export type { DataType, DataTypeMap, NumericDataType, TypedArray } from './tensor/dtype';
-export type {
-  DataToGPUOptions,
-  GPUData,
-  GPUInput,
-  GPUResource,
-  WebGLData,
-  WebGPUData,
-} from './tensor/gpu-data';
-export { Rank } from './tensor/rank';
-export type { RecursiveArray, ScalarLike, ShapeMap, TensorLike } from './tensor/rank';
-export type { TensorInput } from './tensor/make';
+export { env } from './helpers/flags';
+export type { Environment } from './helpers/flags';
+export { nextFrame } from './helpers/next-frame';
+export { precompile } from './helpers/precompile';
+export { print } from './helpers/print';
+export * as test_util from './helpers/assertions';
+export * as util from './helpers/util-namespace';
 
 export { dispose, keep, memory, tidy } from './engine/memory';
 export type { MemoryInfo, TensorContainer } from './engine/memory';
@@ -87,14 +64,37 @@ export {
 } from './train/adaptive';
 export { MomentumOptimizer, SGDOptimizer } from './train/descent';
 
+import './chained/methods';
+
+export { Tensor } from './tensor/tensor';
+export type {
+  NamedTensorMap,
+  Scalar,
+  Tensor1D,
+  Tensor2D,
+  Tensor3D,
+  Tensor4D,
+  Tensor5D,
+  Tensor6D,
+  TensorInfo,
+  TensorSpec,
+} from './tensor/tensor';
+export { disposeVariables, Variable } from './tensor/variable';
+export { buffer, TensorBuffer } from './tensor/buffer';
+export { sumOutType, upcastType } from './tensor/dtype';
+export type { DataType, DataTypeMap, NumericDataType, TypedArray } from './tensor/dtype';
+export type {
+  DataToGPUOptions,
+  GPUData,
+  GPUInput,
+  GPUResource,
+  WebGLData,
+  WebGPUData,
+} from './tensor/gpu-data';
+export { Rank } from './tensor/rank';
+export type { RecursiveArray, ScalarLike, ShapeMap, TensorLike } from './tensor/rank';
+export type { TensorInput } from './tensor/make';
+
 export * as browser from './browser';
 export type { DrawOptions } from './browser/to-pixels';
 export type { PixelData } from './browser/from-pixels';
-
-export { env } from './helpers/flags';
-export type { Environment } from './helpers/flags';
-export { nextFrame } from './helpers/next-frame';
-export { precompile } from './helpers/precompile';
-export { print } from './helpers/print';
-export * as test_util from './helpers/assertions';
-export * as util from './helpers/util-namespace';

@@ -17,9 +17,11 @@ export { storageOf } from './tensor/tensor';
 export { variables } from './tensor/variable';
 
 export { Cast } from './ops/cast';
-export { checkAmount, MAX_HOST_NUMBERS, MAX_STRINGS } from './ops/limits';
+export { checkAmount, MAX_HOST_NUMBERS, MAX_OPERANDS, MAX_STRINGS } from './ops/limits';
+export { inferOp } from './ops/lowering';
 export * from './ops/creation/for-kernels';
 export * from './ops/elementwise/for-kernels';
+export * from './ops/fusion';
 export * from './ops/host/for-kernels';
 export * from './ops/image/for-kernels';
 export * from './ops/indexing/for-kernels';
@@ -31,8 +33,10 @@ export * from './ops/reduction/for-kernels';
 export * from './ops/spectral/for-kernels';
 export { isStandIn, repeatableKernels } from './replay/rehearsal';
 export { isConstant, Replayer } from './replay/replayer';
-export { Check, Written } from './replay/script';
-export type { Plan, Recorder, Recording, Script, PlannedStep } from './replay/script';
+export { Check, Written } from './replay/plan';
+export type { Plan, PlannedStep, Recording } from './replay/plan';
+export type { Blocks, LaunchList, PooledRecording, Stage } from './replay/pooled-recording';
+export type { Recorder, Script } from './replay/script';
 
 // What the drop-in for TensorFlow.js builds its engine on.
 export { differentiate } from './autodiff/grad';
@@ -44,4 +48,4 @@ export { afterReading } from './ops/after-reading';
 export { DATA_TYPES } from './tensor/dtype';
 export { inferDataType, inferShape, nest } from './tensor/host-data';
 export { toTensor } from './tensor/make';
-export { newestStorage, Storage } from './tensor/storage';
+export { isHeld, newestStorage, Storage } from './tensor/storage';

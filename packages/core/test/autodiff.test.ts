@@ -95,7 +95,7 @@ describe('grad', () => {
       /dy must be float32/,
     ],
     ['all is bool', () => tf.grad(tf.logicalNot)([true]), /no gradient/],
-    ['f is no function', () => tf.grad(5), /must be a function/],
+    ['f is no function', () => tf.grad(5), /expected a function/],
   ])('when %s, nothing leaks and recording stops', (_, f, message) => {
     expectThrowsCleanly(f, message);
     expect(tf.engine().isTapeOn()).toBe(false);

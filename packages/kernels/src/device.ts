@@ -21,6 +21,8 @@ export interface Device extends Backend {
   readonly schedules?: Partial<Schedules>;
   /** Those of its schedules that add an epilogue's `residual`. The others are never given one. */
   readonly takesResidual?: readonly (keyof Schedules)[];
+  /** @internal Whether it has the schedules of `WorkgroupBackend`. */
+  readonly hasWorkgroups?: boolean;
 }
 
 /** The backend that the running built-in kernel was given. A backend that wraps ours passes the inner one. */

@@ -2,14 +2,13 @@ import type { Backend, KernelFunc, NamedAttrs, NamedTensors, Tensor, TensorSpec 
 import {
   type Attrs,
   type AttrValues,
-  fail,
   type Filled,
   getOpDefinition,
   type OpDefinition,
   type Results,
   type Slots,
 } from '@isotensor/core/backend';
-import type { PreparableKernel } from '@isotensor/core/internal';
+import type { Link, PreparableKernel } from '@isotensor/core/internal';
 import { kernelContext } from './device';
 
 /** A built-in kernel, not yet tied to a backend. */
@@ -18,77 +17,78 @@ export interface Kernel {
   readonly kernelFunc: KernelFunc;
 }
 
-type Compute<I extends Slots, O extends Slots, A extends Attrs> = (
-  inputs: Filled<I>,
-  attrs: AttrValues<A>,
-  output: Results<O, TensorSpec>,
-) => Results<O>;
+export const builtInKernels: Kernel[] = [];
+
+/** Fits the kernel of any op. */
+type Compute = (inputs: never, attrs: never, output: never) => ReturnType<KernelFunc>;
 
 /**
- * The kernel of an op. `compute` gets attributes with their defaults, and what the op's `infer` gives, if it
+ * Gives an op its kernel. `compute` gets attributes with their defaults, and what the op's `infer` gives, if it
  * has one. It may call ops as well as portable kernels; all that it makes but its result is freed.
  */
-export function kernel<I extends Slots, O extends Slots, A extends Attrs>(
-  definition: OpDefinition<I, O, A>,
-  compute: Compute<I, O, A>,
-): Kernel {
-  return entry(definition, compute, () => compute);
+export function defineKernel<I extends Slots, O extends Slots, A extends Attrs>(
+  { name }: OpDefinition<I, O, A>,
+  compute: (inputs: Filled<I>, attrs: AttrValues<A>, output: Results<O, TensorSpec>) => Results<O>,
+): void {
+  add(name, compute as Compute);
 }
 
-/** As `kernel`, for one with work to do on its attributes, which a compiled program has it do only once. */
-export function preparingKernel<I extends Slots, O extends Slots, A extends Attrs>(
-  definition: OpDefinition<I, O, A>,
-  prepare: (attrs: AttrValues<A>) => (inputs: Filled<I>, output: Results<O, TensorSpec>) => Results<O>,
-): Kernel {
-  return entry(
-    definition,
-    (inputs, attrs, output) => prepare(attrs)(inputs, output),
-    (attrs) => {
-      const compute = prepare(attrs);
-      return (inputs, _, output) => compute(inputs, output);
-    },
-  );
+/** As `defineKernel`, for the ops whose definitions are made by functions, and have no name in code. */
+export function defineKernelOf<I extends NamedTensors>(
+  name: string,
+  compute: (inputs: I, attrs: NamedAttrs, output: TensorSpec) => Tensor,
+): void {
+  add(name, compute);
 }
 
-function entry<I extends Slots, O extends Slots, A extends Attrs>(
-  definition: OpDefinition<I, O, A>,
-  compute: Compute<I, O, A>,
-  computeWith: (attrs: AttrValues<A>) => Compute<I, O, A>,
-): Kernel {
+type ChainAttrs = { links: Link[] };
+
+/** The kernel of a chain works on its links first, which a compiled program has it do only once. */
+export function defineChainKernel(
+  name: string,
+  prepare: (attrs: ChainAttrs) => (inputs: { xs: Tensor[] }, output: TensorSpec) => Tensor,
+): void {
+  const computeWith = (attrs: ChainAttrs): Compute => {
+    const prepared = prepare(attrs);
+    return (inputs, _, output) => prepared(inputs, output);
+  };
+  add(name, (inputs, attrs, output) => prepare(attrs)(inputs, output), computeWith);
+}
+
+function add(kernelName: string, compute: Compute, computeWith?: (attrs: never) => Compute): void {
+  let definition: OpDefinition | undefined;
   // The engine has inferred the output too. It is done again so that an entry needs only its three
   // arguments, and can be wrapped, given other inputs, or registered under another name.
   const kernelFunc: PreparableKernel = ({ inputs, attrs: givenAttrs, backend }) => {
+    definition ??= getOpDefinition(kernelName) as OpDefinition;
     const attrs = definition.resolveAttrs(givenAttrs ?? {});
-    return computeOn(backend, compute, inputs, attrs, definition.config.infer?.(inputs as Filled<I>, attrs));
+    return computeOn(
+      backend,
+      compute,
+      inputs,
+      attrs,
+      definition.config.infer?.(inputs as Filled<Slots>, attrs),
+    );
   };
   kernelFunc.prepare = (attrs, output) => {
-    const prepared = computeWith(attrs as AttrValues<A>);
+    const prepared = computeWith?.(attrs as never) ?? compute;
     return ({ inputs, backend }) => computeOn(backend, prepared, inputs, attrs, output);
   };
-  return { kernelName: definition.name, kernelFunc };
+  builtInKernels.push({ kernelName, kernelFunc });
 }
 
-function computeOn<I extends Slots, O extends Slots, A extends Attrs>(
+function computeOn(
   backend: Backend,
-  compute: Compute<I, O, A>,
+  compute: Compute,
   inputs: NamedTensors,
   attrs: unknown,
   output: unknown,
-): Results<O> {
+): ReturnType<KernelFunc> {
   const outer = kernelContext.device;
   kernelContext.device = backend;
   try {
-    return compute(inputs as Filled<I>, attrs as AttrValues<A>, output as Results<O, TensorSpec>);
+    return compute(inputs as never, attrs as never, output as never);
   } finally {
     kernelContext.device = outer;
   }
-}
-
-/** As `kernel`, for the ops whose definitions are made by factories and have no name in code. */
-export function kernelNamed<I extends NamedTensors>(
-  name: string,
-  compute: (inputs: I, output: TensorSpec, attrs: NamedAttrs) => Tensor,
-): Kernel {
-  const definition = getOpDefinition(name) ?? fail(`@isotensor/core defines no op '${name}'`);
-  return kernel(definition, (inputs, attrs, output) => compute(inputs as I, output as TensorSpec, attrs));
 }

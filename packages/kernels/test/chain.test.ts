@@ -1,6 +1,8 @@
 import '@isotensor/backend-cpu';
 import * as tf from '@isotensor/core';
-import { canLink, getOpDefinitions } from '@isotensor/core/internal';
+import { canLink, defineFusedOps, getOpDefinitions } from '@isotensor/core/internal';
+
+defineFusedOps();
 
 const VALUES = {
   float32: [NaN, Infinity, -Infinity, -0, 0, 1e-3, 0.7, -2.5, 3, 90],

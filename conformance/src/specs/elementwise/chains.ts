@@ -1,7 +1,10 @@
 // The kernel that a compiler makes of several elementwise ops. No public function calls it.
 import * as tf from '@isotensor/core';
+import { defineFusedOps } from '@isotensor/core/internal';
 import { exact, filled, spec, zip } from '../../authoring';
 import type { Spec } from '../../authoring';
+
+defineFusedOps();
 
 export interface Link {
   op: string;

@@ -1,4 +1,4 @@
-import type { LaunchList } from '@isotensor/kernels/gpu';
+import type { LaunchList } from '@isotensor/core/internal';
 import { CONSTANTS } from '../driver/constants';
 import type { Pointer } from '../driver/driver';
 import type { Context } from './context';

@@ -1,9 +1,9 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { adopt, sizeFromShape } from '@isotensor/core/backend';
 import { param, portable, type Problems, type Schedules, viewOf } from '@isotensor/kernels';
-import { epilogueParam, type WorkgroupBackend, workgroupSchedules } from '@isotensor/kernels/gpu';
+import { epilogueParam, workgroupSchedules } from '@isotensor/kernels/gpu';
+import type { CudaBackend } from '../backend';
 import type { Context } from '../device/context';
-import type { DeviceBlock } from '../device/memory';
 import type { Libraries } from '../driver/driver';
 import { chosen, type CudaOptions } from '../options';
 import { Cublas, gemmOf } from './cublas';
@@ -24,7 +24,7 @@ export class FastPaths {
   private hasSoughtCublas = false;
 
   constructor(
-    private readonly backend: WorkgroupBackend<DeviceBlock>,
+    private readonly backend: CudaBackend,
     private readonly context: Context,
     private readonly libraries: Libraries,
     private readonly defaults: Required<CudaOptions>,

@@ -1,4 +1,4 @@
-import { describeValue } from '../engine/errors';
+import { checkFunction } from '../engine/errors';
 import { scoped, track } from '../engine/scope';
 import { view } from '../tensor/make';
 import { Tensor } from '../tensor/tensor';
@@ -23,8 +23,7 @@ export interface CustomGradientResult<T extends Tensor> {
 export function customGrad<T extends Tensor>(
   f: (...args: (Tensor & GradSaveFunc)[]) => CustomGradientResult<T>,
 ): (...inputs: Tensor[]) => T {
-  if (typeof f !== 'function')
-    throw new Error(`customGrad: f must be a function, but found ${describeValue(f)}`);
+  checkFunction('customGrad', f);
   return (...inputs) =>
     scoped(() => {
       if (!inputs.every((input) => input instanceof Tensor))

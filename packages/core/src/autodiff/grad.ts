@@ -1,5 +1,5 @@
 import { runKernel } from '../engine/dispatch';
-import { describeValue } from '../engine/errors';
+import { checkFunction, describeValue } from '../engine/errors';
 import { scoped } from '../engine/scope';
 import { type TensorInput, toTensor, toTensors } from '../tensor/make';
 import { sameShape } from '../tensor/shape';
@@ -10,11 +10,6 @@ import { recording, Tape } from './tape';
 
 function identity(x: Tensor): Tensor {
   return runKernel('Identity', { x }) as Tensor;
-}
-
-function checkFunction(caller: string, f: unknown): void {
-  if (typeof f !== 'function')
-    throw new Error(`${caller}: f must be a function, but found ${describeValue(f)}`);
 }
 
 function recorded(tape: Tape, f: () => Tensor): Tensor {

@@ -1,3 +1,4 @@
+import { attr } from '../definition/attr';
 import { activeBackend } from '../engine/backend-registry';
 import { describeValue, fail } from '../engine/errors';
 import { publicOp } from '../engine/public-op';
@@ -80,7 +81,7 @@ function readPixels(source: AnySource, height: number, width: number): PixelData
  * browser.fromPixels({ data, width: 1, height: 1 }).print(); // [[[255, 128, 0]]]
  */
 export const fromPixels = publicOp('fromPixels', (pixels: PixelSource, numChannels = 3): Tensor3D => {
-  if (![1, 2, 3, 4].includes(numChannels)) fail(`numChannels must be 1, 2, 3 or 4, but is ${numChannels}`);
+  attr.oneOf([1, 2, 3, 4]).check('numChannels', numChannels);
   const source = pixels as AnySource;
   const [height, width] = sizeOf(source);
   const shape = [height, width, numChannels];

@@ -1,8 +1,9 @@
+import { attr } from '../definition/attr';
 import { describeValue, fail } from '../engine/errors';
-import { keep } from '../engine/memory';
 import { publicOp } from '../engine/public-op';
-import type { TypedArray } from '../tensor/dtype';
-import { type TensorInput, toTensor, view } from '../tensor/make';
+import { afterReading } from '../ops/after-reading';
+import { checkDataType, type TypedArray } from '../tensor/dtype';
+import { type TensorInput, toTensor } from '../tensor/make';
 import type { Tensor, TensorSpec } from '../tensor/tensor';
 
 /** An HTMLCanvasElement, an OffscreenCanvas, or the canvas of a library. */
@@ -18,15 +19,13 @@ export interface DrawOptions {
   contextOptions?: { contextType?: '2d'; contextAttributes?: object };
 }
 
-/** The image as a tensor that the caller must dispose. */
 function checkedImage(image: TensorInput): Tensor {
   const x = toTensor(image, 'image');
   if ((x.rank !== 2 && x.rank !== 3) || ![1, 3, 4].includes(x.shape[2] ?? 1)) {
     fail(`an image is [height, width] or [height, width, 1, 3 or 4 channels], but found [${x.shape}]`);
   }
-  if (x.dtype !== 'float32' && x.dtype !== 'int32')
-    fail(`an image is float32 or int32, but found ${x.dtype}`);
-  return view(x);
+  checkDataType('image', x.dtype, ['float32', 'int32']);
+  return x;
 }
 
 function toRgba(values: TypedArray, { shape, dtype }: TensorSpec, alpha = 1): Uint8ClampedArray {
@@ -56,26 +55,21 @@ function paint(canvas: Canvas, bytes: Uint8ClampedArray, { shape }: TensorSpec, 
   context.putImageData(pixels, 0, 0);
 }
 
-const startToPixels = publicOp('toPixels', checkedImage);
-const finishToPixels = publicOp('toPixels', (values: TypedArray, image: TensorSpec, canvas?: Canvas) => {
-  const bytes = toRgba(values, image);
-  if (canvas != null) paint(canvas, bytes, image);
-  return bytes;
-});
-
 /**
  * The RGBA bytes of an image, which is also drawn if a canvas is given. The image is grey, RGB or RGBA:
  * float32 from 0 to 1, or int32 from 0 to 255.
  * @example console.log(await browser.toPixels(tensor([[0, 1]]))); // [0, 0, 0, 255, 255, 255, 255, 255]
  */
-export async function toPixels(image: TensorInput, canvas?: Canvas): Promise<Uint8ClampedArray> {
-  // Kept, since a scope that is open now will have closed when the values arrive.
-  const x = keep(startToPixels(image));
-  try {
-    return finishToPixels(await x.data(), x, canvas);
-  } finally {
-    x.dispose();
-  }
+export function toPixels(image: TensorInput, canvas?: Canvas): Promise<Uint8ClampedArray> {
+  return afterReading(
+    'toPixels',
+    () => ({ read: [checkedImage(image)] }),
+    ([values], [x]) => {
+      const bytes = toRgba(values, x);
+      if (canvas != null) paint(canvas, bytes, x);
+      return bytes;
+    },
+  );
 }
 
 /**
@@ -88,8 +82,8 @@ export async function toPixels(image: TensorInput, canvas?: Canvas): Promise<Uin
 export const draw = publicOp('draw', (image: TensorInput, canvas: Canvas, options?: DrawOptions): void => {
   const { alpha = 1 } = options?.imageOptions ?? {};
   const { contextType = '2d', contextAttributes } = options?.contextOptions ?? {};
-  if (!(alpha >= 0 && alpha <= 1)) fail(`alpha must be from 0 to 1, but is ${alpha}`);
-  if (contextType !== '2d') fail(`contextType must be '2d', but is ${describeValue(contextType)}`);
+  attr.float().atLeast(0).atMost(1).check('alpha', alpha);
+  attr.oneOf(['2d']).check('contextType', contextType);
   const x = checkedImage(image);
   paint(canvas, toRgba(x.dataSync(), x, alpha), x, contextAttributes);
 });

@@ -2,7 +2,7 @@ import { registerDefinedGradient } from '../autodiff/defined-gradient';
 import { applyOp } from '../engine/dispatch';
 import { fail } from '../engine/errors';
 import type { NamedAttrs, NamedTensors } from '../engine/kernel-registry';
-import type { DataType } from '../tensor/dtype';
+import { checkDataType, type DataType } from '../tensor/dtype';
 import { checkShape } from '../tensor/shape';
 import type { TensorSpec } from '../tensor/tensor';
 import type { Attr } from './attr';
@@ -75,8 +75,8 @@ export class OpDefinition<I extends Slots = Slots, O extends Slots = Slots, A ex
       } else if (Array.isArray(input) !== slot.list) {
         fail(`${slot.name} must be ${slot.list ? 'a list of tensors' : 'one tensor, not a list'}`);
       } else if (Array.isArray(input)) {
-        for (const item of input) checkDataType(slot, item);
-      } else checkDataType(slot, input);
+        for (const item of input) checkSlot(slot, item);
+      } else checkSlot(slot, input);
     }
     const outputs: TensorSpec | TensorSpec[] | undefined = infer?.(inputs, attrs);
     if (Array.isArray(outputs)) for (const { shape } of outputs) checkShape(shape);
@@ -85,10 +85,8 @@ export class OpDefinition<I extends Slots = Slots, O extends Slots = Slots, A ex
   }
 }
 
-function checkDataType({ name, dtypes }: NamedSlot, input: TensorSpec | undefined): void {
-  if (dtypes && input && !dtypes.includes(input.dtype)) {
-    fail(`${name} must be ${dtypes.join(' or ')}, but is ${input.dtype}`);
-  }
+function checkSlot({ name, dtypes }: NamedSlot, input: TensorSpec | undefined): void {
+  if (dtypes && input) checkDataType(name, input.dtype, dtypes);
 }
 
 /**
@@ -113,3 +111,6 @@ export function defineOp<const I extends Slots, const O extends Slots, A extends
   if (config.gradient) registerDefinedGradient(definition as unknown as OpDefinition);
   return definition;
 }
+
+/** The usual name of the kernel behind a public function: `Relu` for `relu`. */
+export const kernelNameOf = (name: string): string => name[0].toUpperCase() + name.slice(1);

@@ -2,7 +2,7 @@
 // between is never taken for its own.
 import { nextTensorId, type Tensor } from '../tensor/tensor';
 import { Variable } from '../tensor/variable';
-import { describeValue } from './errors';
+import { checkFunction } from './errors';
 import { openScope, suspendScope, tensorsIn } from './scope';
 
 export interface AsyncScope {
@@ -96,9 +96,7 @@ class Holdings {
  * }); // only doubled is left
  */
 export async function tidyAsync<T>(body: (scope: AsyncScope) => T | PromiseLike<T>): Promise<T> {
-  if (typeof body !== 'function') {
-    throw new Error(`tidyAsync: expected a function, but found ${describeValue(body)}`);
-  }
+  checkFunction('tidyAsync', body);
   const holdings = new Holdings();
   let result: T | undefined;
   try {

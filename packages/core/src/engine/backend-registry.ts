@@ -1,5 +1,6 @@
 import { Storage } from '../tensor/storage';
 import type { Backend, KernelBackend } from './backend-interface';
+import { checkFunction } from './errors';
 import { hintOfCopies } from './installation';
 import { type KernelTable, kernelTable } from './kernel-registry';
 import { disposeAfterReads } from './pending-reads';
@@ -31,7 +32,7 @@ let isProvisional = false;
  * @returns false, leaving things as they are, if the name is taken.
  */
 export function registerBackend(name: string, factory: BackendFactory, priority = 1): boolean {
-  if (typeof factory !== 'function') throw new Error(`registerBackend: '${name}' needs a factory function`);
+  checkFunction('registerBackend', factory);
   if (registrations.has(name)) {
     console.warn(`The backend '${name}' is registered already. The first registration stays.`);
     return false;

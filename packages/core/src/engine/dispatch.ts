@@ -4,7 +4,7 @@ import { isRecording, isWatched, recordKernel, recording } from '../autodiff/tap
 import type { OpDefinition } from '../definition/define-op';
 import { getOpDefinition } from '../definition/op-registry';
 import type { Filled, Slots } from '../definition/types';
-import { noteKernel, rehearsal } from '../replay/rehearsal';
+import { rehearsal } from '../replay/rehearsal';
 import { adopt, view } from '../tensor/make';
 import { storageOf, Tensor, type TensorInfo, type TensorSpec } from '../tensor/tensor';
 import type { Backend } from './backend-interface';
@@ -29,7 +29,7 @@ export function runKernel(
   if (definition) return applyOp(definition, inputs, attrs ?? {}, inputsToSave);
   const { instance, table } = activeRegistration();
   const kernel = table.kernels.get(name) ?? missingKernel(name);
-  if (rehearsal.script) noteKernel(rehearsal.script, name, kernel.kernelFunc);
+  rehearsal.script?.addKernel(name, kernel.kernelFunc);
   bringInputs(inputs, instance);
   return execute(name, kernel.kernelFunc, inputs, attrs ?? {}, inputsToSave);
 }
@@ -62,7 +62,7 @@ export function applyOp(
 
     // A backend never has to know of complex numbers or strings where core can do without it.
     const kernel = special && decompose ? undefined : table.kernels.get(name);
-    if (rehearsal.script) noteKernel(rehearsal.script, name, table.kernels.get(name)?.kernelFunc);
+    rehearsal.script?.addKernel(name, table.kernels.get(name)?.kernelFunc);
     const kernelFunc = kernel?.kernelFunc ?? decomposed(definition) ?? missingKernel(name);
     return execute(name, kernelFunc, inputs, attrs, inputsToSave, op);
   } finally {

@@ -19,3 +19,9 @@ export function describeValue(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);
   return describeForeignTensor(value) ?? `an object (${value.constructor?.name ?? 'plain'})`;
 }
+
+/** For the functions that are no ops, and so name themselves. */
+export function checkFunction(caller: string, f: unknown): void {
+  if (typeof f !== 'function')
+    throw new Error(`${caller}: expected a function, but found ${describeValue(f)}`);
+}

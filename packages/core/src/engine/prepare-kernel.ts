@@ -1,6 +1,6 @@
 import type { OpDefinition } from '../definition/define-op';
 import type { Filled, Slots } from '../definition/types';
-import { noteKernel, rehearsal } from '../replay/rehearsal';
+import { rehearsal } from '../replay/rehearsal';
 import type { Tensor, TensorSpec } from '../tensor/tensor';
 import { activeRegistration } from './backend-registry';
 import { applyOp, callKernel } from './dispatch';
@@ -27,7 +27,7 @@ export function prepareKernel(
   const kernelFunc = kernel?.prepare?.(attrs, outputs) ?? kernel;
   return (inputs) => {
     if (!kernelFunc || observers.length > 0) return applyOp(definition, inputs, attrs);
-    if (rehearsal.script) noteKernel(rehearsal.script, name, kernel);
+    rehearsal.script?.addKernel(name, kernel);
     const caller = running.op;
     running.op ??= name;
     try {

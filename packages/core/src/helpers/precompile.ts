@@ -1,5 +1,5 @@
 import { activeBackend } from '../engine/backend-registry';
-import { describeValue, fail } from '../engine/errors';
+import { checkFunction } from '../engine/errors';
 import { dispose, isThenable } from '../engine/memory';
 import { scoped, tensorsIn } from '../engine/scope';
 import { nextTensorId } from '../tensor/tensor';
@@ -10,7 +10,7 @@ import { nextTensorId } from '../tensor/tensor';
  * @example await precompile(() => softmax(zeros([1, 10])));
  */
 export async function precompile(body: () => unknown): Promise<void> {
-  if (typeof body !== 'function') fail(`precompile: expected a function, but found ${describeValue(body)}`);
+  checkFunction('precompile', body);
   const firstId = nextTensorId();
   const returned = scoped(body);
   const results = [...tensorsIn(isThenable(returned) ? await returned : returned)];

@@ -1,5 +1,5 @@
 import { activeBackend } from '../engine/backend-registry';
-import { describeValue } from '../engine/errors';
+import { checkFunction } from '../engine/errors';
 import { observe, type Observer } from '../engine/hooks';
 import { isThenable } from '../engine/memory';
 import { usage } from '../tensor/storage';
@@ -42,8 +42,7 @@ async function watch<T>(
   f: () => T,
   observer: Observer,
 ): Promise<{ result: Awaited<T>; end: typeof usage; wallMs: number }> {
-  if (typeof f !== 'function')
-    throw new Error(`${caller}: expected a function, but found ${describeValue(f)}`);
+  checkFunction(caller, f);
   const stop = observe(observer);
   const began = performance.now();
   try {

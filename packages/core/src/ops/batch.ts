@@ -1,4 +1,4 @@
-import { fail } from '../engine/errors';
+import { checkRank } from '../tensor/shape';
 import type { Tensor } from '../tensor/tensor';
 import { reshape } from './views';
 
@@ -10,7 +10,7 @@ export function inBatch<T extends Tensor>(
   name = 'x',
 ): T {
   if (x.rank === rank) return op(x) as T;
-  if (x.rank !== rank - 1) fail(`${name} must have rank ${rank - 1} or ${rank}, but has shape [${x.shape}]`);
+  checkRank(name, x.shape, rank - 1, rank);
   const y = op(reshape(x, [1, ...x.shape]));
   return reshape(y, y.shape.slice(1)) as T;
 }

@@ -11,6 +11,9 @@ export const MAX_STRINGS = 2 ** 24;
 /** The most pieces that one op cuts a tensor into. */
 export const MAX_TENSORS = 2 ** 20;
 
+/** With the output, as many buffers as every device can bind to one kernel. An op with more works as a tree. */
+export const MAX_OPERANDS = 7;
+
 export function checkAmount(amount: number, most: number, unit: string): void {
   if (!(amount <= most)) fail(`the result would have ${amount} ${unit}, and at most ${most} are allowed`);
 }

@@ -2,6 +2,7 @@
 //
 // Ops import each other in circles, through their gradients. What runs while a module loads, as these
 // factories do, must therefore import no op. They reach ops by name.
+import type { OpDefinition } from '../definition/define-op';
 import { getOpDefinition } from '../definition/op-registry';
 import type { Filled, Slots } from '../definition/types';
 import { runKernel } from '../engine/dispatch';
@@ -9,7 +10,7 @@ import { fail } from '../engine/errors';
 import type { NamedAttrs, NamedTensors } from '../engine/kernel-registry';
 import { fromValues, stringBytes } from '../tensor/make';
 import { sizeFromShape } from '../tensor/shape';
-import type { Tensor } from '../tensor/tensor';
+import type { Tensor, TensorSpec } from '../tensor/tensor';
 import { checkAmount, MAX_STRINGS } from './limits';
 
 /** Fits any op, whatever its slots. */
@@ -18,6 +19,16 @@ type Rule = (inputs: NamedTensors, attrs: NamedAttrs, opName: string) => never;
 /** Runs an op that has one output. */
 export function run(name: string, inputs: NamedTensors, attrs?: NamedAttrs): Tensor {
   return runKernel(name, inputs, attrs) as Tensor;
+}
+
+/** Checks a call of such an op, and gives the shape and dtype of its result. */
+export function inferOp(
+  name: string,
+  inputs: Record<string, TensorSpec | TensorSpec[]>,
+  attrs: NamedAttrs = {},
+): TensorSpec {
+  const definition = getOpDefinition(name) as OpDefinition;
+  return definition.infer(inputs, definition.resolveAttrs(attrs)) as TensorSpec;
 }
 
 function mapSlots(inputs: NamedTensors, slots: string[], map: (tensor: Tensor) => Tensor): NamedTensors {

@@ -5,10 +5,11 @@ import { closeScope, openScope } from '../engine/scope';
 import type { DeviceDataType } from '../tensor/dtype';
 import { adopt, bufferOf, fromValues } from '../tensor/make';
 import { sizeFromShape } from '../tensor/shape';
-import { Storage } from '../tensor/storage';
+import { isHeld } from '../tensor/storage';
 import type { Tensor, TensorInfo, TensorSpec } from '../tensor/tensor';
+import type { Plan, Recording } from './plan';
 import { rehearsal } from './rehearsal';
-import { type Plan, type Recorder, type Recording, Script } from './script';
+import { type Recorder, Script } from './script';
 
 export type PureFunction = (inputs: readonly Tensor[]) => Tensor[];
 
@@ -63,7 +64,7 @@ export class RecordedRun {
     this.table = activeRegistration().table;
     this.kernels = [...script.kernels];
     this.needed = [...script.needed];
-    if (!this.needed.every(Storage.isHeld)) script.giveUp();
+    if (!this.needed.every(isHeld)) script.giveUp();
     this.recording = recorder.prepare(script.plan([...results.keys()], recorder.takesBlock) as Plan<never>);
   }
 
@@ -71,7 +72,7 @@ export class RecordedRun {
     const { kernels } = this.table;
     for (const [name, kernelFunc] of this.kernels)
       if (kernels.get(name)?.kernelFunc !== kernelFunc) return false;
-    return this.recording.isValid && !this.backend.isLost && this.needed.every(Storage.isHeld);
+    return this.recording.isValid && !this.backend.isLost && this.needed.every(isHeld);
   }
 
   replay(inputs: readonly Tensor[]): Tensor[] {

@@ -3,7 +3,7 @@ import type { Backend, DataId } from '../engine/backend-interface';
 import { activeBackend } from '../engine/backend-registry';
 import { observers } from '../engine/hooks';
 import { sameShape } from '../tensor/shape';
-import { Storage } from '../tensor/storage';
+import { isOlder, Storage } from '../tensor/storage';
 import type { Tensor, TensorSpec } from '../tensor/tensor';
 import { isOnDevice, type PureFunction, RecordedRun } from './recorded-run';
 import { rehearsal } from './rehearsal';
@@ -16,7 +16,7 @@ let plainRun: { readonly since: number; readonly inputs: readonly Tensor[] } | u
 
 /** Whether a pure function is running, and this buffer is one of its constants, such as a model's weight. */
 export function isConstant(dataId: DataId): boolean {
-  if (!plainRun || !Storage.isOlder(dataId, plainRun.since)) return false;
+  if (!plainRun || !isOlder(dataId, plainRun.since)) return false;
   return !plainRun.inputs.some((input) => input.storage?.dataId === dataId);
 }
 

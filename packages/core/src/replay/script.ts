@@ -3,11 +3,15 @@
 import type { DataId } from '../engine/backend-interface';
 import type { KernelFunc } from '../engine/kernel-registry';
 import type { DeviceDataType, TypedArray } from '../tensor/dtype';
-import { Storage } from '../tensor/storage';
+import { isHeld } from '../tensor/storage';
+import type { Tensor } from '../tensor/tensor';
 import { planOffsets, planPlaces } from './places';
+import { Check, type Plan, type Recording, Written } from './plan';
+import { PooledRecording, type Stage } from './pooled-recording';
+import { repeatableKernels } from './rehearsal';
 
 /** Bounds the memory of a recording, and the time to plan it. */
-const MAX_STEPS = 2 ** 15;
+const MAX_STEPS = 32_768;
 
 /** In one block, the largest values are laid out one by one, which takes time in the square of their number. */
 const MAX_LAID_ALONE = 512;
@@ -22,49 +26,6 @@ export interface Recorder {
   prepare(plan: Plan<never>): Recording;
 }
 
-export interface Recording {
-  /** False once a setting of the backend has changed, or it has given back memory. */
-  readonly isValid: boolean;
-  /** New buffers, one for each of the plan's `results`. It leaves nothing behind if it throws. */
-  replay(inputs: readonly DataId[]): DataId[];
-  dispose(): void;
-}
-
-/** A test of indices or divisors, which throws. It runs wherever the host holds the values. */
-export class Check {
-  constructor(
-    readonly size: number,
-    readonly dtype: DeviceDataType,
-    readonly run: (values: ArrayLike<number>) => void,
-  ) {}
-}
-
-/** Values that the run wrote from the host, and so the same every time. */
-export class Written {
-  constructor(
-    readonly values: TypedArray,
-    readonly dtype: DeviceDataType,
-  ) {}
-}
-
-export interface PlannedStep<Work> {
-  readonly work: Work;
-  /** Its buffers, by their numbers in the list of the inputs, then the places, then the constants. */
-  readonly bindings: readonly number[];
-}
-
-export interface Plan<Work> {
-  readonly inputCount: number;
-  /** The size of each, in elements. */
-  readonly places: readonly number[];
-  /** The dtypes of the first places, which go to the caller. */
-  readonly results: readonly DeviceDataType[];
-  /** Where the other places lie in one block, in elements. Those that are never used together may overlap. */
-  readonly block: { readonly offsets: readonly number[]; readonly size: number };
-  readonly constants: readonly (DataId | Written)[];
-  readonly steps: readonly PlannedStep<Work | Check>[];
-}
-
 interface Made {
   readonly size: number;
   readonly dtype: DeviceDataType;
@@ -72,7 +33,10 @@ interface Made {
   last: number;
 }
 
-/** All that one run asks of a backend. `Work` is the backend's own description of a step. */
+/**
+ * All that one run asks of a backend. `Work` is the backend's own description of a step. The engine and the backends
+ * reach the rest of this folder only through a script, so an app that compiles nothing goes without it.
+ */
 export class Script<Work = unknown> {
   readonly inputs: DataId[] = [];
   readonly written = new Map<DataId, Written>();
@@ -102,8 +66,21 @@ export class Script<Work = unknown> {
     for (const buffer of buffers) {
       const made = this.made.get(buffer);
       if (made) [made.first, made.last] = [Math.min(made.first, now), now];
-      else if (!this.written.has(buffer) && Storage.isHeld(buffer)) this.needed.add(buffer);
+      else if (!this.written.has(buffer) && isHeld(buffer)) this.needed.add(buffer);
     }
+  }
+
+  addCheck({ size, dtype, dataId }: Tensor, check: Check['run']): void {
+    this.add(new Check(size, dtype as DeviceDataType, check), [dataId]);
+  }
+
+  addKernel(name: string, kernelFunc: KernelFunc | undefined): void {
+    if (kernelFunc && !repeatableKernels.has(kernelFunc)) this.giveUp();
+    this.kernels.set(name, kernelFunc);
+  }
+
+  recordOn<M, W>(stage: Stage<M, W>, plan: Plan<W>): Recording {
+    return new PooledRecording(plan, stage);
   }
 
   /** Ends the rehearsal, because the run does something that a list cannot repeat. No user sees the error. */

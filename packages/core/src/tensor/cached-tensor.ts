@@ -15,7 +15,11 @@ export class CachedTensor extends Tensor {
 
   /** Counts its buffer under `numBytesCached`, if only caches use that. */
   claimBuffer(): void {
-    storageOf(this).countAsCached();
+    const storage = storageOf(this);
+    if (storage.isCached || storage.references > storage.cachedReferences) return;
+    storage.isCached = true;
+    storage.uncount();
+    usage.numBytesCached += storage.bytes;
   }
 
   override dispose(): void {

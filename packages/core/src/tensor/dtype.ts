@@ -1,3 +1,5 @@
+import { fail } from '../engine/errors';
+
 export interface DataTypeMap {
   float32: Float32Array;
   int32: Int32Array;
@@ -31,4 +33,8 @@ export function upcastType(a: DataType, b: DataType): DataType {
 /** The dtype of a sum of this dtype. */
 export function sumOutType(dtype: DataType): DataType {
   return upcastType(dtype, 'int32');
+}
+
+export function checkDataType(name: string, dtype: DataType, allowed: readonly DataType[]): void {
+  if (!allowed.includes(dtype)) fail(`${name} must be ${allowed.join(' or ')}, but is ${dtype}`);
 }

@@ -42,9 +42,15 @@ export function checkShape(shape: Shape): void {
 }
 
 /** Gives back the shape of the input `name`, if it has this rank. */
-export function checkRank(name: string, shape: Shape, rank: number): Shape {
-  if (shape.length !== rank) fail(`${name} must have rank ${rank}, but has shape [${shape}]`);
+export function checkRank(name: string, shape: Shape, rank: number, orRank = rank): Shape {
+  if (shape.length !== rank && shape.length !== orRank)
+    fail(`${name} must have rank ${rank}${orRank === rank ? '' : ` or ${orRank}`}, but has shape [${shape}]`);
   return shape;
+}
+
+export function checkShapeLike(name: string, shape: Shape, other: string, expected: Shape): void {
+  if (!sameShape(shape, expected))
+    fail(`${name} must have the shape of ${other}, [${expected}], but has [${shape}]`);
 }
 
 /** The shape that both broadcast to, by NumPy's rules. */

@@ -33,11 +33,11 @@ export class Storage {
   planes: readonly [real: Tensor, imag: Tensor] | undefined = undefined;
   readonly dtype: DataType;
   readonly bytes: number;
-  private readonly serial = Storage.made++;
+  readonly serial = Storage.made++;
   references = 0;
   /** Those of the references that caches hold. */
   cachedReferences = 0;
-  private isCached = false;
+  isCached = false;
   older: Storage | undefined = newest;
   private newer: Storage | undefined = undefined;
 
@@ -56,16 +56,6 @@ export class Storage {
   /** The storage of a buffer that a kernel returned: a known one, or else a new one of `backend`. */
   static of(dataId: DataId, backend: Backend, dtype: DataType, size: number): Storage {
     return (dataId as TaggedId)[STORAGE] ?? new Storage(dataId, backend, dtype, bytesFor(dtype, size));
-  }
-
-  /** Whether tensors still have their values in this buffer. */
-  static isHeld(dataId: DataId): boolean {
-    return (dataId as TaggedId)[STORAGE] !== undefined;
-  }
-
-  /** Whether the values in this buffer were there when `made` was this count. */
-  static isOlder(dataId: DataId, count: number): boolean {
-    return ((dataId as TaggedId)[STORAGE]?.serial ?? count) < count;
   }
 
   /** Takes over `values`. */
@@ -119,13 +109,6 @@ export class Storage {
     this.leaveBackend();
   }
 
-  countAsCached(): void {
-    if (this.isCached || this.references > this.cachedReferences) return;
-    this.isCached = true;
-    this.uncount();
-    usage.numBytesCached += this.bytes;
-  }
-
   /** Makes the values available to the kernels of `backend`. */
   moveTo(backend: Backend, shape: Shape): void {
     if (!backend.write || this.planes || this.dtype === 'string') return;
@@ -159,7 +142,7 @@ export class Storage {
     return (this.hostValues ?? this.backend?.readSync?.(this.dataId)) as TypedArray | undefined;
   }
 
-  private uncount(): void {
+  uncount(): void {
     usage.numDataBuffers--;
     usage.numBytes -= this.bytes;
     if (this.dtype === 'string') usage.numStringBuffers--;
@@ -170,6 +153,16 @@ export class Storage {
     this.backend = (this.dataId as TaggedId)[STORAGE] = undefined;
     backend?.disposeData(this.dataId);
   }
+}
+
+/** Whether tensors still have their values in this buffer. */
+export function isHeld(dataId: DataId): boolean {
+  return (dataId as TaggedId)[STORAGE] !== undefined;
+}
+
+/** Whether the values in this buffer were there when `Storage.made` was this count. */
+export function isOlder(dataId: DataId, count: number): boolean {
+  return ((dataId as TaggedId)[STORAGE]?.serial ?? count) < count;
 }
 
 /** Where the list of all live storages begins. It goes on through `older`. */

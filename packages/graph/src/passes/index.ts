@@ -1,4 +1,4 @@
-import { isReduction } from '@isotensor/core/internal';
+import { defineFusedOps, isReduction } from '@isotensor/core/internal';
 import type { ConstantPool } from '../compile/constant-pool';
 import { PreparedProgram } from '../compile/prepared-program';
 import type { ShapedProgram } from '../compile/shaped-program';
@@ -16,6 +16,8 @@ import { prune } from './prune';
 import { reopenConvolutions } from './reopen-convolutions';
 import { simplify } from './simplify';
 import { sinkBroadcasts } from './sink-broadcasts';
+
+defineFusedOps();
 
 /** It takes a pruned program, and gives one. */
 type Pass = (program: ShapedProgram) => ShapedProgram;

@@ -1,28 +1,36 @@
 import { type DataId, KernelBackend, type TypedArray } from '@isotensor/core';
 import { ARRAY_OF, type DeviceDataType, fail, type Shape } from '@isotensor/core/backend';
-import type { PlannedStep, Recorder, Script } from '@isotensor/core/internal';
+import type {
+  Blocks,
+  LaunchList,
+  PlannedStep,
+  PooledRecording,
+  Recorder,
+  Script,
+  Stage,
+} from '@isotensor/core/internal';
 import type { Device } from '../device';
 import type { KernelSource } from '../language';
 import { GpuBuffer, type Words } from './memory/buffer';
 import type { Sized } from './memory/pool';
-import { type Blocks, GpuRecording, type LaunchList, type Stage, type Work } from './recording';
+import type { Work } from './work';
 
 /** The host keeps a copy of up to this many values, so that reading a shape or an axis never waits. */
 const SMALL = 1024;
 
 /** What GPU backends have in common: where the values of a buffer are, replays, and the loss of the device. */
-export abstract class GpuBackend<M extends Sized> extends KernelBackend implements Device {
+export abstract class GpuBackend<M extends Sized> extends KernelBackend implements Device, Stage<M, Work<M>> {
   /** As it is registered. */
   protected abstract readonly name: string;
   /** The most elements in one tensor. */
   protected abstract readonly maxSize: number;
 
-  protected abstract readonly pool: Blocks<M>;
+  abstract readonly pool: Blocks<M>;
 
   /** Set while a run is rehearsed. */
   protected script: Script | undefined;
 
-  private readonly recordings = new Set<GpuRecording<M>>();
+  readonly recordings = new Set<PooledRecording<M, Work<M>>>();
   private count = 0;
   private loss: string | undefined;
 
@@ -37,7 +45,7 @@ export abstract class GpuBackend<M extends Sized> extends KernelBackend implemen
   protected abstract download(memory: M, words: Words): Promise<void>;
 
   /** Prepares the steps of a recording, so that they cost little to launch again and again. */
-  protected abstract listOf(steps: readonly PlannedStep<Work<M>>[]): LaunchList<M>;
+  abstract listOf(steps: readonly PlannedStep<Work<M>>[]): LaunchList<M>;
 
   abstract run(
     source: KernelSource,
@@ -119,20 +127,11 @@ export abstract class GpuBackend<M extends Sized> extends KernelBackend implemen
   }
 
   rehearse(script: Script): Recorder {
-    const stage: Stage<M> = {
-      pool: this.pool,
-      recordings: this.recordings,
-      peek: this.peek.bind(this),
-      memoryOf: this.memoryOf.bind(this),
-      uploaded: this.uploaded.bind(this),
-      bufferOver: this.bufferOver.bind(this),
-      listOf: this.listOf.bind(this),
-    };
     this.script = script;
     return {
       standIn: (size, dtype) => this.allocate(size, dtype),
       stop: () => (this.script = undefined),
-      prepare: (plan) => new GpuRecording<M>(plan, stage),
+      prepare: (plan) => script.recordOn<M, Work<M>>(this, plan),
     };
   }
 
@@ -146,7 +145,7 @@ export abstract class GpuBackend<M extends Sized> extends KernelBackend implemen
     for (const recording of this.recordings) recording.dispose();
   }
 
-  protected bufferOver(memory: M | undefined, size: number, dtype: DeviceDataType): GpuBuffer<M> {
+  bufferOver(memory: M | undefined, size: number, dtype: DeviceDataType): GpuBuffer<M> {
     return this.hold(new GpuBuffer(size, dtype, memory, size === 0 ? new ARRAY_OF[dtype](0) : undefined));
   }
 
@@ -174,7 +173,7 @@ export abstract class GpuBackend<M extends Sized> extends KernelBackend implemen
     fail(`a tensor on this device of '${this.name}' holds at most ${this.maxSize} elements, not ${size}`);
   }
 
-  protected uploaded(values: TypedArray, dtype: DeviceDataType): M {
+  uploaded(values: TypedArray, dtype: DeviceDataType): M {
     this.checkAlive();
     this.checkSize(values.length);
     const memory = this.acquire(Math.max(values.length, 1), dtype);

@@ -2,7 +2,7 @@
 import * as core from '@isotensor/core';
 import type { Backend, DataId, DataType, Rank, Tensor, TensorBuffer } from '@isotensor/core';
 import { adopt, ARRAY_OF, sizeFromShape } from '@isotensor/core/backend';
-import { Storage } from '@isotensor/core/internal';
+import { isHeld, Storage } from '@isotensor/core/internal';
 import type { BackendValues, TensorInfo } from '../types';
 import { KernelBackend } from './kernel-backend';
 import { sharedState } from '../shared-state';
@@ -10,8 +10,7 @@ import { sharedState } from '../shared-state';
 type Given = BackendValues | readonly number[] | readonly string[];
 
 function storageAt(dataId: DataId): Storage {
-  if (!Storage.isHeld(dataId))
-    throw new Error('No tensor has this dataId. It was disposed, or it has moved.');
+  if (!isHeld(dataId)) throw new Error('No tensor has this dataId. It was disposed, or it has moved.');
   return Storage.of(dataId, core.backend(), 'float32', 0);
 }
 
@@ -56,12 +55,12 @@ function entryAt(dataId: DataId): object {
 
 /** Tensors count their own references. Only a buffer that never became a tensor is the kernel's to free. */
 function disposeData(dataId: DataId): boolean {
-  if (Storage.isHeld(dataId) && storageAt(dataId).references === 0) storageAt(dataId).release();
-  return !Storage.isHeld(dataId);
+  if (isHeld(dataId) && storageAt(dataId).references === 0) storageAt(dataId).release();
+  return !isHeld(dataId);
 }
 
 const METHODS = {
-  data: { get: entryAt, has: Storage.isHeld },
+  data: { get: entryAt, has: isHeld },
   read,
   readSync,
   write: (values: Given, shape: number[], dtype: DataType): DataId =>
@@ -74,7 +73,7 @@ const METHODS = {
     return core.buffer(shape, dtype, Array.isArray(values) ? values.map(core.util.decodeString) : values);
   },
   createTensorFromGPUData: core.tensor,
-  refCount: (dataId: DataId): number => (Storage.isHeld(dataId) ? storageAt(dataId).references : 0),
+  refCount: (dataId: DataId): number => (isHeld(dataId) ? storageAt(dataId).references : 0),
   incRef: (dataId: DataId): void => void storageAt(dataId),
   disposeData,
   disposeIntermediateTensorInfo(info: TensorInfo): void {

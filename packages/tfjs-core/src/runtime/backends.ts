@@ -1,5 +1,5 @@
 // Backends by the names that TensorFlow.js's apps know. Its own backend packages may load, but never register.
-import '@isotensor/backend-cpu/full';
+import '@isotensor/backend-cpu';
 import * as core from '@isotensor/core';
 import { registrations } from '@isotensor/core/internal';
 import { faceOf, instanceOf } from './backend-face';

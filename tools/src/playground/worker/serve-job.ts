@@ -1,4 +1,4 @@
-import { configureCpu } from '@isotensor/backend-cpu/full';
+import { configureCpu } from '@isotensor/backend-cpu';
 import '@isotensor/backend-webgl';
 import '@isotensor/backend-webgpu';
 import * as tf from '@isotensor/core';

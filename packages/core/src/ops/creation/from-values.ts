@@ -1,7 +1,7 @@
 import { activeRegistration } from '../../engine/backend-registry';
 import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
-import { type DataType, type DeviceDataType, isDataType } from '../../tensor/dtype';
+import { checkDataType, type DataType, type DeviceDataType, isDataType } from '../../tensor/dtype';
 import { type GPUInput, isGPUInput } from '../../tensor/gpu-data';
 import { flatten, inferDataType, inferShape } from '../../tensor/host-data';
 import { adopt, checkTensorLike, fromValues } from '../../tensor/make';
@@ -44,9 +44,9 @@ function fromGPU(data: GPUInput, shape?: Shape | null, dtype: DataType = 'float3
   const { name, instance } = activeRegistration();
   if (!shape) fail('a tensor from a GPU buffer or a texture needs its shape');
   checkShape(shape);
-  if (dtype !== 'float32' && dtype !== 'int32') fail(`values on a GPU are float32 or int32, not ${dtype}`);
+  checkDataType('values on a GPU', dtype, ['float32', 'int32']);
   if (!instance.fromGPU) fail(`values must be a value or an array on '${name}', which takes no GPU objects`);
-  return adopt({ dataId: instance.fromGPU(data, shape, dtype), shape, dtype });
+  return adopt({ dataId: instance.fromGPU(data, shape, dtype as 'float32' | 'int32'), shape, dtype });
 }
 
 /**

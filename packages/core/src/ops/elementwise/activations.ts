@@ -19,7 +19,6 @@ import * as analytic from './analytic';
  * @example sigmoid([0, 2]).print(); // [0.5, 0.8808]
  */
 export const sigmoid: UnaryOp = unaryOp('sigmoid', {
-  kernel: 'Sigmoid',
   takes: slot.floatOrComplex,
   gradient: (dy, _x, y) => mul(dy, mul(y, sub(1, y))),
   complex: (z) => analytic.sigmoid(z),
@@ -30,7 +29,6 @@ export const sigmoid: UnaryOp = unaryOp('sigmoid', {
  * @example softplus([0, 500]).print(); // [0.6931, 500]
  */
 export const softplus: UnaryOp = unaryOp('softplus', {
-  kernel: 'Softplus',
   gives: inexact,
   gradient: (dy, x) => mul(dy, sigmoid(x)),
 });
@@ -57,7 +55,6 @@ const EluGrad = defineOp({
  * @example elu([-1, 2]).print(); // [-0.6321, 2]
  */
 export const elu: UnaryOp = unaryOp('elu', {
-  kernel: 'Elu',
   takes: slot.float,
   gradient: (dy, _x, y) => EluGrad.call({ dy, y }),
 });
@@ -70,7 +67,6 @@ export const SELU = { scale: 1.0507009873554805, alpha: 1.6732632423543772 } as 
  * @example selu([-1, 2]).print(); // [-1.1113, 2.1014]
  */
 export const selu: UnaryOp = unaryOp('selu', {
-  kernel: 'Selu',
   gives: inexact,
   gradient: (dy, x, y) => mul(dy, where(greater(x, 0), SELU.scale, add(y, SELU.scale * SELU.alpha))),
 });

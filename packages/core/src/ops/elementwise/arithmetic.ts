@@ -2,8 +2,9 @@ import { defineOp } from '../../definition/define-op';
 import { list, oneOutput, slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensors } from '../../tensor/make';
-import { sameShape } from '../../tensor/shape';
+import { checkShapeLike } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { complex, conj, imag, real } from '../complex';
 import { countingBools, withDataType } from '../data-types';
@@ -17,7 +18,6 @@ import { where } from './logical';
  * @example neg([1, -2]).print(); // [-1, 2]
  */
 export const neg: UnaryOp = unaryOp('neg', {
-  kernel: 'Neg',
   gives: countingBools,
   gradient: (dy) => neg(dy),
   complex: (z) => complex(neg(real(z)), neg(imag(z))),
@@ -28,7 +28,6 @@ export const neg: UnaryOp = unaryOp('neg', {
  * @example add([1, 2], 10).print(); // [11, 12]
  */
 export const add: BinaryOp = binaryOp('add', {
-  kernel: 'Add',
   gives: countingBools,
   gradient: { a: (dy) => dy, b: (dy) => dy },
   complex: (a, b) => complex(add(real(a), real(b)), add(imag(a), imag(b))),
@@ -39,7 +38,6 @@ export const add: BinaryOp = binaryOp('add', {
  * @example sub([1, 2], 10).print(); // [-9, -8]
  */
 export const sub: BinaryOp = binaryOp('sub', {
-  kernel: 'Sub',
   gives: countingBools,
   gradient: { a: (dy) => dy, b: (dy) => neg(dy) },
   complex: (a, b) => complex(sub(real(a), real(b)), sub(imag(a), imag(b))),
@@ -65,7 +63,6 @@ export const mul: BinaryOp = binaryOp('mul', {
  * @example square([2, -3]).print(); // [4, 9]
  */
 export const square: UnaryOp = unaryOp('square', {
-  kernel: 'Square',
   gives: countingBools,
   gradient: (dy, x) => mul(dy, add(x, x)),
   complex: (z) => mul(z, z),
@@ -76,7 +73,6 @@ export const square: UnaryOp = unaryOp('square', {
  * @example squaredDifference([1, 5], 2).print(); // [1, 9]
  */
 export const squaredDifference: BinaryOp = binaryOp('squaredDifference', {
-  kernel: 'SquaredDifference',
   gives: countingBools,
   gradient: { a: (dy, a, b) => mul(dy, mul(sub(a, b), 2)), b: (dy, a, b) => mul(dy, mul(sub(b, a), 2)) },
   complex(a, b) {
@@ -90,7 +86,6 @@ export const squaredDifference: BinaryOp = binaryOp('squaredDifference', {
  * @example maximum([1, 5], 3).print(); // [3, 5]
  */
 export const maximum: BinaryOp = binaryOp('maximum', {
-  kernel: 'Maximum',
   gives: countingBools,
   gradient: {
     a: (dy, a, b) => where(greaterEqual(a, b), dy, 0),
@@ -103,7 +98,6 @@ export const maximum: BinaryOp = binaryOp('maximum', {
  * @example minimum([1, 5], 3).print(); // [1, 3]
  */
 export const minimum: BinaryOp = binaryOp('minimum', {
-  kernel: 'Minimum',
   gives: countingBools,
   gradient: {
     a: (dy, a, b) => where(lessEqual(a, b), dy, 0),
@@ -117,11 +111,10 @@ export const AddN = defineOp({
   inputs: { xs: list(slot.numeric) },
   outputs: oneOutput,
   infer({ xs }) {
-    const { shape, dtype } = xs[0] ?? fail('there must be at least one tensor');
+    const { shape, dtype } = xs[0] ?? fail('expected at least one tensor');
     for (const x of xs) {
-      if (x?.dtype !== dtype || !sameShape(x.shape, shape)) {
-        fail(`all tensors must be ${dtype} [${shape}] like the first, but one is ${x?.dtype} [${x?.shape}]`);
-      }
+      checkDataType('each tensor', x?.dtype, [dtype]);
+      checkShapeLike('each tensor', x.shape, 'the first', shape);
     }
     return { shape, dtype: countingBools(dtype) };
   },

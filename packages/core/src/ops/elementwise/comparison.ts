@@ -34,7 +34,6 @@ function compareStrings(a: Tensor, b: Tensor, kernel: string): Tensor {
  * @example equal([1, 2], 2).print(); // [false, true]
  */
 export const equal: BinaryOp = binaryOp('equal', {
-  kernel: 'Equal',
   takes: slot.any,
   gives: truth,
   gradient: null,
@@ -47,7 +46,6 @@ export const equal: BinaryOp = binaryOp('equal', {
  * @example notEqual([1, 2], 2).print(); // [true, false]
  */
 export const notEqual: BinaryOp = binaryOp('notEqual', {
-  kernel: 'NotEqual',
   takes: slot.any,
   gives: truth,
   gradient: null,
@@ -60,7 +58,6 @@ export const notEqual: BinaryOp = binaryOp('notEqual', {
  * @example less([1, 2], 2).print(); // [true, false]
  */
 export const less: BinaryOp = binaryOp('less', {
-  kernel: 'Less',
   takes: ordered,
   gives: truth,
   gradient: null,
@@ -72,7 +69,6 @@ export const less: BinaryOp = binaryOp('less', {
  * @example lessEqual([2, 3], 2).print(); // [true, false]
  */
 export const lessEqual: BinaryOp = binaryOp('lessEqual', {
-  kernel: 'LessEqual',
   takes: ordered,
   gives: truth,
   gradient: null,
@@ -84,7 +80,6 @@ export const lessEqual: BinaryOp = binaryOp('lessEqual', {
  * @example greater([2, 3], 2).print(); // [false, true]
  */
 export const greater: BinaryOp = binaryOp('greater', {
-  kernel: 'Greater',
   takes: ordered,
   gives: truth,
   gradient: null,
@@ -96,7 +91,6 @@ export const greater: BinaryOp = binaryOp('greater', {
  * @example greaterEqual([1, 2], 2).print(); // [false, true]
  */
 export const greaterEqual: BinaryOp = binaryOp('greaterEqual', {
-  kernel: 'GreaterEqual',
   takes: ordered,
   gives: truth,
   gradient: null,
@@ -119,7 +113,6 @@ export const isNaN: UnaryOp = unaryOp('isNaN', {
  * @example isInf([1, -Infinity]).print(); // [false, true]
  */
 export const isInf: UnaryOp = unaryOp('isInf', {
-  kernel: 'IsInf',
   gives: truth,
   gradient: null,
   complex: (z) => logicalOr(isInf(real(z)), isInf(imag(z))),
@@ -130,7 +123,6 @@ export const isInf: UnaryOp = unaryOp('isInf', {
  * @example isFinite([1, NaN]).print(); // [true, false]
  */
 export const isFinite: UnaryOp = unaryOp('isFinite', {
-  kernel: 'IsFinite',
   gives: truth,
   gradient: null,
   complex: (z) => logicalAnd(isFinite(real(z)), isFinite(imag(z))),

@@ -52,7 +52,6 @@ function divideUnlessZero(a: Tensor, b: Tensor): Tensor {
  * @example divNoNan([1, 3], [0, 2]).print(); // [0, 1.5]
  */
 export const divNoNan: BinaryOp = binaryOp('divNoNan', {
-  kernel: 'DivNoNan',
   gives: countingBools,
   gradient: { a: (dy, _a, b) => divNoNan(dy, b), b: (dy, _a, b, y) => neg(mul(dy, divNoNan(y, b))) },
   decompose: divideUnlessZero,
@@ -64,7 +63,6 @@ export const divNoNan: BinaryOp = binaryOp('divNoNan', {
  * @example floorDiv([7, -7], 2).print(); // [3, -4]
  */
 export const floorDiv: BinaryOp = binaryOp('floorDiv', {
-  kernel: 'FloorDiv',
   gives: countingBools,
   check: checkDivisor,
   // This is also `div` for integers, whose gradient is that of the real quotient. Of floats it is flat.
@@ -79,7 +77,6 @@ export const floorDiv: BinaryOp = binaryOp('floorDiv', {
  * @example mod([7, -7], 3).print(); // [1, 2]
  */
 export const mod: BinaryOp = binaryOp('mod', {
-  kernel: 'Mod',
   gives: countingBools,
   check: checkDivisor,
   gradient: { a: (dy) => dy, b: (dy, a, b, y) => mul(dy, round(div(sub(y, a), b))) },
@@ -90,7 +87,6 @@ export const mod: BinaryOp = binaryOp('mod', {
  * @example reciprocal([2, -4]).print(); // [0.5, -0.25]
  */
 export const reciprocal: UnaryOp = unaryOp('reciprocal', {
-  kernel: 'Reciprocal',
   gives: inexact,
   gradient: (dy, _x, y) => neg(mul(dy, square(y))),
   complex: (z) => div(1, z),

@@ -12,7 +12,6 @@ import * as analytic from './analytic';
  * @example exp([0, 1]).print(); // [1, 2.7183]
  */
 export const exp: UnaryOp = unaryOp('exp', {
-  kernel: 'Exp',
   gives: inexact,
   gradient: (dy, _x, y) => mul(dy, y),
   complex: (z) => analytic.exp(z),
@@ -23,7 +22,6 @@ export const exp: UnaryOp = unaryOp('exp', {
  * @example expm1([0, 1]).print(); // [0, 1.7183]
  */
 export const expm1: UnaryOp = unaryOp('expm1', {
-  kernel: 'Expm1',
   gives: inexact,
   gradient: (dy, x) => mul(dy, exp(x)),
   complex: (z) => analytic.expm1(z),
@@ -34,7 +32,6 @@ export const expm1: UnaryOp = unaryOp('expm1', {
  * @example log([1, 10]).print(); // [0, 2.3026]
  */
 export const log: UnaryOp = unaryOp('log', {
-  kernel: 'Log',
   takes: slot.floatOrComplex,
   gradient: (dy, x) => div(dy, x),
   complex: (z) => analytic.log(z),
@@ -45,7 +42,6 @@ export const log: UnaryOp = unaryOp('log', {
  * @example log1p([0, 1]).print(); // [0, 0.6931]
  */
 export const log1p: UnaryOp = unaryOp('log1p', {
-  kernel: 'Log1p',
   gives: inexact,
   gradient: (dy, x) => div(dy, add(x, 1)),
   complex: (z) => analytic.log1p(z),
@@ -56,7 +52,6 @@ export const log1p: UnaryOp = unaryOp('log1p', {
  * @example sqrt([4, 9]).print(); // [2, 3]
  */
 export const sqrt: UnaryOp = unaryOp('sqrt', {
-  kernel: 'Sqrt',
   takes: slot.floatOrComplex,
   gradient: (dy, _x, y) => div(dy, add(y, y)),
   complex: (z) => analytic.sqrt(z),
@@ -67,7 +62,6 @@ export const sqrt: UnaryOp = unaryOp('sqrt', {
  * @example rsqrt([4, 16]).print(); // [0.5, 0.25]
  */
 export const rsqrt: UnaryOp = unaryOp('rsqrt', {
-  kernel: 'Rsqrt',
   takes: slot.floatOrComplex,
   gradient: (dy, x, y) => mul(mul(dy, -0.5), div(y, x)),
   complex: (z) => div(1, sqrt(z)),
@@ -78,7 +72,6 @@ export const rsqrt: UnaryOp = unaryOp('rsqrt', {
  * @example pow([2, 3], 3).print(); // [8, 27]
  */
 export const pow: BinaryOp = binaryOp('pow', {
-  kernel: 'Pow',
   gives: countingBools,
   gradient: {
     // a⁰ is flat at 0 too, where the formula would multiply 0 by infinity.
@@ -93,7 +86,6 @@ export const pow: BinaryOp = binaryOp('pow', {
  * @example erf([0, 1]).print(); // [0, 0.8427]
  */
 export const erf: UnaryOp = unaryOp('erf', {
-  kernel: 'Erf',
   gives: inexact,
   gradient: (dy, x) => mul(dy, mul(exp(neg(square(x))), 2 / Math.sqrt(Math.PI))),
 });
@@ -103,7 +95,6 @@ export const erf: UnaryOp = unaryOp('erf', {
  * @example erfc([0, 1]).print(); // [1, 0.1573]
  */
 export const erfc: UnaryOp = unaryOp('erfc', {
-  kernel: 'Erfc',
   gives: inexact,
   gradient: (dy, x) => mul(dy, mul(exp(neg(square(x))), -2 / Math.sqrt(Math.PI))),
 });

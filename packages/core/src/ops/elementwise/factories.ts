@@ -1,5 +1,5 @@
 // Makes the definition and the public function of an elementwise op at once. Imports no op: see lowering.ts.
-import { defineOp } from '../../definition/define-op';
+import { defineOp, kernelNameOf } from '../../definition/define-op';
 import { oneOutput, slot, type Taking } from '../../definition/slots';
 import { publicOp } from '../../engine/public-op';
 import type { DataType, DeviceDataType } from '../../tensor/dtype';
@@ -16,9 +16,12 @@ export type BinaryOp = <T extends Tensor>(a: TensorInput, b: TensorInput) => T;
 /** The dtype of a comparison. */
 export const truth = (): DataType => 'bool';
 
+/** The kernels of the ops that are made here. */
+export const elementwiseOps = new Set<string>();
+
 interface Elementwise {
-  /** The name of the kernel. */
-  kernel: string;
+  /** The name of the kernel, where that is not the op's with a capital. */
+  kernel?: string;
   /** Real dtypes unless given, and complex64 as well if there is a rule for it. */
   takes?: Taking;
   /** The result's dtype from that of the operands, which it keeps unless this is given. */
@@ -49,7 +52,8 @@ interface Binary extends Elementwise {
 }
 
 export function unaryOp(name: string, options: Unary): UnaryOp {
-  const { kernel, takes, gives, plainAs, gradient, complex } = options;
+  const { kernel = kernelNameOf(name), takes, gives, plainAs, gradient, complex } = options;
+  elementwiseOps.add(kernel);
   const definition = defineOp({
     name: kernel,
     inputs: { x: takes ?? (complex ? slot.numeric : slot.real) },
@@ -65,8 +69,19 @@ export function unaryOp(name: string, options: Unary): UnaryOp {
 }
 
 export function binaryOp(name: string, options: Binary): BinaryOp {
-  const { kernel, takes, gives, plainAs, gradient, complex, string, decompose, check } = options;
+  const {
+    kernel = kernelNameOf(name),
+    takes,
+    gives,
+    plainAs,
+    gradient,
+    complex,
+    string,
+    decompose,
+    check,
+  } = options;
   const operand = takes ?? (complex ? slot.numeric : slot.real);
+  elementwiseOps.add(kernel);
   const definition = defineOp({
     name: kernel,
     inputs: { a: operand, b: operand },

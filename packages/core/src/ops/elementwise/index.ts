@@ -1,5 +1,3 @@
-import './chain';
-
 export { elu, gelu, logSigmoid, selu, sigmoid, softplus } from './activations';
 export { add, addN, maximum, minimum, mul, neg, square, squaredDifference, sub } from './arithmetic';
 export {

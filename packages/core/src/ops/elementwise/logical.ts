@@ -17,7 +17,6 @@ const onBools = { takes: slot.bool, plainAs: 'bool', gradient: null } as const;
  * @example logicalNot([true, false]).print(); // [false, true]
  */
 export const logicalNot: UnaryOp = unaryOp('logicalNot', {
-  kernel: 'LogicalNot',
   ...onBools,
 });
 
@@ -26,7 +25,6 @@ export const logicalNot: UnaryOp = unaryOp('logicalNot', {
  * @example logicalAnd([true, false], true).print(); // [true, false]
  */
 export const logicalAnd: BinaryOp = binaryOp('logicalAnd', {
-  kernel: 'LogicalAnd',
   ...onBools,
 });
 
@@ -35,7 +33,6 @@ export const logicalAnd: BinaryOp = binaryOp('logicalAnd', {
  * @example logicalOr([true, false], false).print(); // [true, false]
  */
 export const logicalOr: BinaryOp = binaryOp('logicalOr', {
-  kernel: 'LogicalOr',
   ...onBools,
 });
 
@@ -44,7 +41,6 @@ export const logicalOr: BinaryOp = binaryOp('logicalOr', {
  * @example logicalXor([true, false], true).print(); // [false, true]
  */
 export const logicalXor: BinaryOp = binaryOp('logicalXor', {
-  kernel: 'LogicalXor',
   ...onBools,
   decompose: (a, b) => notEqual(a, b),
 });
@@ -54,7 +50,6 @@ export const logicalXor: BinaryOp = binaryOp('logicalXor', {
  * @example bitwiseAnd([5, 6], 3).print(); // [1, 2]
  */
 export const bitwiseAnd: BinaryOp = binaryOp('bitwiseAnd', {
-  kernel: 'BitwiseAnd',
   takes: slot.int,
   plainAs: 'int32',
   gradient: null,

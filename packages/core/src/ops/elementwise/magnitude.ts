@@ -15,7 +15,6 @@ import { atan2 } from './trigonometric';
 
 /** `sqrt(a² + b²)`, with no square to overflow or underflow. */
 export const hypot: BinaryOp = binaryOp('hypot', {
-  kernel: 'Hypot',
   takes: slot.float,
   gradient: { a: (dy, a, _b, y) => mul(dy, divNoNan(a, y)), b: (dy, _a, b, y) => mul(dy, divNoNan(b, y)) },
   decompose(a, b) {
@@ -39,7 +38,6 @@ const ComplexAbs = defineOp({
  * @example abs([-1, 2]).print(); // [1, 2]
  */
 export const abs: UnaryOp = unaryOp('abs', {
-  kernel: 'Abs',
   gives: (dtype) => (dtype === 'complex64' ? 'float32' : countingBools(dtype)),
   gradient: (dy, x) => mul(dy, sign(x)),
   complex: (x) => ComplexAbs.call({ x }),
@@ -50,7 +48,6 @@ export const abs: UnaryOp = unaryOp('abs', {
  * @example sign([-3, 0, 2]).print(); // [-1, 0, 1]
  */
 export const sign: UnaryOp = unaryOp('sign', {
-  kernel: 'Sign',
   gives: countingBools,
   gradient: null,
   complex: (z) => divNoNan(z, abs(z)),

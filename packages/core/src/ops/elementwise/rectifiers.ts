@@ -18,7 +18,6 @@ import { logicalAnd, where } from './logical';
  * @example relu([-1, 2]).print(); // [0, 2]
  */
 export const relu: UnaryOp = unaryOp('relu', {
-  kernel: 'Relu',
   gives: countingBools,
   gradient: (dy, x) => where(greater(x, 0), dy, 0),
 });
@@ -28,7 +27,6 @@ export const relu: UnaryOp = unaryOp('relu', {
  * @example relu6([-1, 2, 9]).print(); // [0, 2, 6]
  */
 export const relu6: UnaryOp = unaryOp('relu6', {
-  kernel: 'Relu6',
   gives: countingBools,
   gradient: (dy, x) => where(logicalAnd(greater(x, 0), less(x, 6)), dy, 0),
 });

@@ -7,7 +7,6 @@ import { type UnaryOp, unaryOp } from './factories';
  * @example floor([1.5, -1.5]).print(); // [1, -2]
  */
 export const floor: UnaryOp = unaryOp('floor', {
-  kernel: 'Floor',
   takes: slot.float,
   gradient: null,
 });
@@ -17,7 +16,6 @@ export const floor: UnaryOp = unaryOp('floor', {
  * @example ceil([1.5, -1.5]).print(); // [2, -1]
  */
 export const ceil: UnaryOp = unaryOp('ceil', {
-  kernel: 'Ceil',
   takes: slot.float,
   gradient: null,
 });
@@ -27,7 +25,6 @@ export const ceil: UnaryOp = unaryOp('ceil', {
  * @example round([0.5, 1.5, 1.7]).print(); // [0, 2, 2]
  */
 export const round: UnaryOp = unaryOp('round', {
-  kernel: 'Round',
   gives: countingBools,
   gradient: null,
 });

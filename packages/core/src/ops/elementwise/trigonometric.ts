@@ -16,7 +16,6 @@ const oneMinusSquare = (x: Tensor): Tensor => mul(sub(1, x), add(1, x));
  * @example sin([0, Math.PI / 2]).print(); // [0, 1]
  */
 export const sin: UnaryOp = unaryOp('sin', {
-  kernel: 'Sin',
   takes: slot.floatOrComplex,
   gradient: (dy, x) => mul(dy, cos(x)),
   complex: (z) => analytic.rotated(sinh, z),
@@ -27,7 +26,6 @@ export const sin: UnaryOp = unaryOp('sin', {
  * @example cos([0, Math.PI]).print(); // [1, -1]
  */
 export const cos: UnaryOp = unaryOp('cos', {
-  kernel: 'Cos',
   takes: slot.floatOrComplex,
   gradient: (dy, x) => neg(mul(dy, sin(x))),
   complex: (z) => cosh(analytic.timesI(z)),
@@ -38,7 +36,6 @@ export const cos: UnaryOp = unaryOp('cos', {
  * @example tan([0, 1]).print(); // [0, 1.5574]
  */
 export const tan: UnaryOp = unaryOp('tan', {
-  kernel: 'Tan',
   takes: slot.floatOrComplex,
   gradient: (dy, _x, y) => mul(dy, add(square(y), 1)),
   complex: (z) => analytic.rotated(tanh, z),
@@ -49,7 +46,6 @@ export const tan: UnaryOp = unaryOp('tan', {
  * @example asin([0, 1]).print(); // [0, 1.5708]
  */
 export const asin: UnaryOp = unaryOp('asin', {
-  kernel: 'Asin',
   gives: inexact,
   gradient: (dy, x) => mul(dy, rsqrt(oneMinusSquare(x))),
   complex: (z) => analytic.asin(z),
@@ -60,7 +56,6 @@ export const asin: UnaryOp = unaryOp('asin', {
  * @example acos([1, 0]).print(); // [0, 1.5708]
  */
 export const acos: UnaryOp = unaryOp('acos', {
-  kernel: 'Acos',
   gives: inexact,
   gradient: (dy, x) => neg(mul(dy, rsqrt(oneMinusSquare(x)))),
   complex: (z) => analytic.acos(z),
@@ -71,7 +66,6 @@ export const acos: UnaryOp = unaryOp('acos', {
  * @example atan([0, 1]).print(); // [0, 0.7854]
  */
 export const atan: UnaryOp = unaryOp('atan', {
-  kernel: 'Atan',
   gives: inexact,
   gradient: (dy, x) => div(dy, add(square(x), 1)),
   complex: (z) => analytic.rotated(atanh, z),
@@ -88,7 +82,6 @@ function overSquaredRadius(side: Tensor, other: Tensor): Tensor {
  * @example atan2([1, -1], -1).print(); // [2.3562, -2.3562]
  */
 export const atan2: BinaryOp = binaryOp('atan2', {
-  kernel: 'Atan2',
   gives: inexact,
   gradient: {
     a: (dy, a, b) => mul(dy, overSquaredRadius(b, a)),
@@ -101,7 +94,6 @@ export const atan2: BinaryOp = binaryOp('atan2', {
  * @example sinh([0, 1]).print(); // [0, 1.1752]
  */
 export const sinh: UnaryOp = unaryOp('sinh', {
-  kernel: 'Sinh',
   gives: inexact,
   gradient: (dy, x) => mul(dy, cosh(x)),
   complex: (z) => analytic.sinh(z),
@@ -112,7 +104,6 @@ export const sinh: UnaryOp = unaryOp('sinh', {
  * @example cosh([0, 1]).print(); // [1, 1.5431]
  */
 export const cosh: UnaryOp = unaryOp('cosh', {
-  kernel: 'Cosh',
   takes: slot.floatOrComplex,
   gradient: (dy, x) => mul(dy, sinh(x)),
   complex: (z) => analytic.cosh(z),
@@ -123,7 +114,6 @@ export const cosh: UnaryOp = unaryOp('cosh', {
  * @example tanh([0, 1]).print(); // [0, 0.7616]
  */
 export const tanh: UnaryOp = unaryOp('tanh', {
-  kernel: 'Tanh',
   takes: slot.floatOrComplex,
   gradient: (dy, _x, y) => mul(dy, sub(1, square(y))),
   complex: (z) => analytic.tanh(z),
@@ -134,7 +124,6 @@ export const tanh: UnaryOp = unaryOp('tanh', {
  * @example asinh([0, 1]).print(); // [0, 0.8814]
  */
 export const asinh: UnaryOp = unaryOp('asinh', {
-  kernel: 'Asinh',
   gives: inexact,
   gradient: (dy, x) => div(dy, hypot(x, 1)),
   complex: (z) => analytic.rotated(asin, z),
@@ -145,7 +134,6 @@ export const asinh: UnaryOp = unaryOp('asinh', {
  * @example acosh([1, 2]).print(); // [0, 1.317]
  */
 export const acosh: UnaryOp = unaryOp('acosh', {
-  kernel: 'Acosh',
   gives: inexact,
   gradient: (dy, x) => mul(dy, mul(rsqrt(sub(x, 1)), rsqrt(add(x, 1)))),
   complex: (z) => analytic.acosh(z),
@@ -156,7 +144,6 @@ export const acosh: UnaryOp = unaryOp('acosh', {
  * @example atanh([0, 0.5]).print(); // [0, 0.5493]
  */
 export const atanh: UnaryOp = unaryOp('atanh', {
-  kernel: 'Atanh',
   gives: inexact,
   gradient: (dy, x) => div(dy, oneMinusSquare(x)),
   complex: (z) => mul(sub(log1p(z), log1p(neg(z))), 0.5),

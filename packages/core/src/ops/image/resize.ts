@@ -5,7 +5,7 @@ import type { AttrValues } from '../../definition/types';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
-import { checkRank, sameShape } from '../../tensor/shape';
+import { checkRank, checkShapeLike } from '../../tensor/shape';
 import type { Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
 import { inBatch } from '../batch';
 import { movesData, run } from '../lowering';
@@ -39,7 +39,7 @@ function transposeOf(name: string): OpDefinition<typeof gradInputs, typeof oneOu
     attrs,
     infer({ images, dy }, options) {
       const shape = resizedShape(images, options);
-      if (!sameShape(dy.shape, shape)) fail(`dy must have shape [${shape}], but has [${dy.shape}]`);
+      checkShapeLike('dy', dy.shape, 'the result', shape);
       return { shape: images.shape, dtype: 'float32' };
     },
     gradient: { dy: (images, _, options) => run(name, { images }, options) },

@@ -4,6 +4,7 @@ import { defineOp } from '../../definition/define-op';
 import { slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { fromValues, stringBytes, type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
@@ -69,7 +70,8 @@ function asVector(positions: Int32Array): Tensor {
 
 function toMask(value: TensorInput, name: string): Tensor {
   const mask = toTensor(value, name, 'bool');
-  return mask.dtype === 'bool' ? mask : fail(`${name} must be bool, but is ${mask.dtype}`);
+  checkDataType(name, mask.dtype, ['bool']);
+  return mask;
 }
 
 /**

@@ -3,6 +3,7 @@ import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank, ScalarLike, ShapeMap } from '../../tensor/rank';
 import { sameShape, type Shape, sizeFromShape } from '../../tensor/shape';
@@ -89,7 +90,7 @@ export const TensorScatterUpdate = defineOp({
   inputs: { tensor: slot.any, indices: slot.int, updates: slot.any },
   outputs: oneOutput,
   infer({ tensor, indices, updates }) {
-    if (updates.dtype !== tensor.dtype) fail(`updates must be ${tensor.dtype}, but is ${updates.dtype}`);
+    checkDataType('updates', updates.dtype, [tensor.dtype]);
     checkUpdates(indices, updates, tensor.shape);
     return tensor;
   },

@@ -5,7 +5,7 @@ import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank } from '../../tensor/rank';
-import { sameShape } from '../../tensor/shape';
+import { checkRank, checkShapeLike, sameShape } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D, TensorSpec } from '../../tensor/tensor';
 import { ones, scalar, zeros } from '../creation';
 import { withDataType } from '../data-types';
@@ -62,9 +62,7 @@ const counted = { x: slot.int, weights: taking('float32', 'int32') };
 const binCount = attr.int().atLeast(0);
 
 function checkWeights(x: TensorSpec, { shape }: TensorSpec): void {
-  if (!shape.includes(0) && !sameShape(shape, x.shape)) {
-    fail(`weights must be empty or have the shape of x, [${x.shape}], but has [${shape}]`);
-  }
+  if (!shape.includes(0)) checkShapeLike('weights', shape, 'x', x.shape);
 }
 
 /** How often each number occurs in each row. */
@@ -74,7 +72,7 @@ export const DenseBincount = defineOp({
   outputs: oneOutput,
   attrs: { size: binCount, binaryOutput: attr.bool().default(false) },
   infer({ x, weights }, { size }) {
-    if (x.shape.length < 1 || x.shape.length > 2) fail(`x must have rank 1 or 2, but has shape [${x.shape}]`);
+    checkRank('x', x.shape, 1, 2);
     checkWeights(x, weights);
     return { shape: x.shape.with(-1, size), dtype: weights.dtype };
   },
@@ -145,11 +143,7 @@ export const confusionMatrix = publicOp(
   (labels: TensorInput<Tensor1D>, predictions: TensorInput<Tensor1D>, numClasses: number): Tensor2D => {
     const classes = [toIndices(labels, 'labels'), toIndices(predictions, 'predictions')];
     const [{ shape }, predicted] = classes;
-    if (shape.length !== 1 || !sameShape(shape, predicted.shape)) {
-      fail(
-        `labels and predictions must be vectors of one length, but are [${shape}] and [${predicted.shape}]`,
-      );
-    }
+    checkShapeLike('predictions', predicted.shape, 'labels', checkRank('labels', shape, 1));
     attr.int().atLeast(1).check('numClasses', numClasses);
     const columns = classes.map((x) => withDataType(x, 'int32'));
     // Before they are stacked, since the result of that is on the device alone.

@@ -3,6 +3,7 @@ import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import { resolveAxis, sameShape } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
@@ -91,7 +92,7 @@ export const SearchSorted = defineOp({
   outputs: oneOutput,
   attrs: { side: attr.oneOf(['left', 'right']).default('left') },
   infer({ sortedSequence: { shape, dtype }, values }) {
-    if (values.dtype !== dtype) fail(`values must be ${dtype}, but is ${values.dtype}`);
+    checkDataType('values', values.dtype, [dtype]);
     const isBatched =
       shape.length === values.shape.length && sameShape(shape.slice(0, -1), values.shape.slice(0, -1));
     if (shape.length === 0 || (shape.length > 1 && !isBatched)) {

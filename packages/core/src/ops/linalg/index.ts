@@ -1,3 +1,3 @@
-export { einsum } from './einsum';
 export * as linalg from './namespace';
 export { dot, matMul, outerProduct } from './products';
+export { einsum } from './einsum';

@@ -1,6 +1,7 @@
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
+import { checkRank } from '../../tensor/shape';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
 import { mul } from '../elementwise';
 import { sum } from '../reduction';
@@ -41,8 +42,8 @@ export const outerProduct = publicOp(
   'outerProduct',
   (v1: TensorInput<Tensor1D>, v2: TensorInput<Tensor1D>): Tensor2D => {
     const [a, b] = [toTensor(v1, 'v1'), toTensor(v2, 'v2')];
-    if (a.rank !== 1 || b.rank !== 1)
-      fail(`v1 and v2 must be vectors, but are [${a.shape}] and [${b.shape}]`);
+    checkRank('v1', a.shape, 1);
+    checkRank('v2', b.shape, 1);
     return mul(reshape(a, [a.size, 1]), b);
   },
 );

@@ -1,8 +1,7 @@
 import { attr } from '../../definition/attr';
-import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
-import { sameShape } from '../../tensor/shape';
+import { checkShapeLike } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { toFloat } from '../arguments';
 import {
@@ -40,9 +39,7 @@ function loss<Options extends unknown[]>(
 ): Loss<Options> {
   return publicOp<Loss<Options>>(name, (labels, predictions, ...options) => {
     const [truth, guess] = [toFloat(labels, 'labels'), toFloat(predictions, 'predictions')];
-    if (!sameShape(truth.shape, guess.shape)) {
-      fail(`labels and predictions must have one shape, but are [${truth.shape}] and [${guess.shape}]`);
-    }
+    checkShapeLike('predictions', guess.shape, 'labels', truth.shape);
     return compute(truth, guess, ...options) as never;
   });
 }

@@ -1,5 +1,7 @@
+export { broadcastArgs, broadcastTo, tile } from './repeat';
 export { ensureShape, expandDims, squeeze } from './axes';
 export { batchToSpaceND, depthToSpace, spaceToBatchND } from './blocks';
+export { reverse, transpose } from './reorder';
 export {
   concat1d,
   concat2d,
@@ -20,7 +22,5 @@ export {
 } from './fixed-rank';
 export { mirrorPad, pad } from './pad';
 export { concat, split, stack, unstack } from './pieces';
-export { reverse, transpose } from './reorder';
-export { broadcastArgs, broadcastTo, tile } from './repeat';
 export { slice } from './slice';
 export { stridedSlice } from './strided-slice';

@@ -3,8 +3,9 @@ import { defineOp } from '../../definition/define-op';
 import { list, oneOutput, slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor, toTensors } from '../../tensor/make';
-import { resolveAxis, sameShape, type Shape } from '../../tensor/shape';
+import { checkShapeLike, resolveAxis, type Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
 import { commonDataType, withDataType } from '../data-types';
 import { checkAmount, MAX_TENSORS } from '../limits';
@@ -17,7 +18,7 @@ const manyOutputs = { ys: list({}) };
 function firstPiece(xs: readonly TensorSpec[]): TensorSpec {
   const first = xs[0] ?? fail('expected at least one tensor');
   for (const { dtype } of xs) {
-    if (dtype !== first.dtype) fail(`the tensors must have one dtype, but found ${first.dtype} and ${dtype}`);
+    checkDataType('each tensor', dtype, [first.dtype]);
   }
   return first;
 }
@@ -116,8 +117,7 @@ export const Pack = defineOp({
   infer({ xs }, { axis }) {
     const { shape, dtype } = firstPiece(xs);
     for (const x of xs) {
-      if (!sameShape(x.shape, shape))
-        fail(`the tensors must have one shape, but found [${shape}] and [${x.shape}]`);
+      checkShapeLike('each tensor', x.shape, 'the first', shape);
     }
     return { shape: shape.toSpliced(resolveAxis(axis, shape.length + 1), 0, xs.length), dtype };
   },

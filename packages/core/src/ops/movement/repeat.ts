@@ -5,7 +5,7 @@ import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { peek, type TensorInput, toTensor } from '../../tensor/make';
 import type { Rank, ShapeMap } from '../../tensor/rank';
-import { broadcastShapes } from '../../tensor/shape';
+import { broadcastShapes, checkRank } from '../../tensor/shape';
 import type { Tensor } from '../../tensor/tensor';
 import { checkBroadcastsTo, sumToShape } from '../broadcasting';
 import { toIndices } from '../indices';
@@ -81,8 +81,8 @@ export const BroadcastArgs = defineOp({
   inputs: { s0: slot.int, s1: slot.int },
   outputs: oneOutput,
   infer({ s0: { shape: a }, s1: { shape: b } }) {
-    if (a.length !== 1 || b.length !== 1)
-      fail(`s0 and s1 must have rank 1, but have shapes [${a}] and [${b}]`);
+    checkRank('s0', a, 1);
+    checkRank('s1', b, 1);
     return { shape: [Math.max(a[0], b[0])], dtype: 'int32' };
   },
   check({ s0, s1 }) {

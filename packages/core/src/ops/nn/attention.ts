@@ -1,6 +1,7 @@
 import { attr } from '../../definition/attr';
 import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor } from '../../tensor/tensor';
 import { checkBroadcastsTo } from '../broadcasting';
@@ -31,8 +32,7 @@ function toMatrices(value: TensorInput, name: string): Tensor {
 
 function toMask(value: TensorInput, { shape }: Tensor): Tensor {
   const mask = toTensor(value, 'mask');
-  if (mask.dtype !== 'bool' && mask.dtype !== 'float32')
-    fail(`mask must be bool or float32, but is ${mask.dtype}`);
+  checkDataType('mask', mask.dtype, ['bool', 'float32']);
   checkBroadcastsTo('mask', mask.shape, shape);
   return mask.rank === 0 ? reshape(mask, [1]) : mask;
 }

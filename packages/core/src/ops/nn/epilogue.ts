@@ -3,11 +3,11 @@ import { attr } from '../../definition/attr';
 import { optional, slot } from '../../definition/slots';
 import { fail } from '../../engine/errors';
 import type { TensorInput } from '../../tensor/make';
-import { sameShape, type Shape } from '../../tensor/shape';
+import { checkShapeLike, type Shape } from '../../tensor/shape';
 import type { Tensor, TensorSpec } from '../../tensor/tensor';
 import { checkBroadcastsTo } from '../broadcasting';
-import { canNest, inferChain, type Link, linksAttr } from '../elementwise/chain';
-import { run } from '../lowering';
+import type { Link } from '../fusion';
+import { inferOp, run } from '../lowering';
 
 const ACTIVATION_KERNELS = {
   linear: '',
@@ -57,7 +57,7 @@ export const epilogueSlots = {
 export const epilogueAttrs = {
   activation: attr.oneOf(Object.keys(ACTIVATION_KERNELS) as Activation[]).default('linear'),
   leakyreluAlpha: attr.float().default(0.2),
-  links: linksAttr.optional(),
+  links: attr.custom<readonly Link[]>('a list of links', Array.isArray).optional(),
 };
 
 /** The shape in which a bias or slopes broadcast: a vector lies along the channels, wherever those are. */
@@ -74,15 +74,14 @@ export function inferEpilogue(
 ): TensorSpec {
   if (scale) checkBroadcastsTo('scale', alignedShape(scale, channelsFirst), shape);
   if (bias) checkBroadcastsTo('bias', alignedShape(bias, channelsFirst), shape);
-  if (residual && !sameShape(residual.shape, shape)) {
-    fail(`residual must have the result's shape, [${shape}], but has [${residual.shape}]`);
-  }
+  if (residual) checkShapeLike('residual', residual.shape, 'the result', shape);
   if (activation === 'prelu') {
     if (!slopes) fail('the activation "prelu" needs preluActivationWeights');
     checkBroadcastsTo('preluActivationWeights', alignedShape(slopes, channelsFirst), shape);
   }
   const sums = { shape, dtype: 'float32' } as const;
-  if (links && (activation !== 'linear' || inferChain([sums], links, canNest).dtype !== 'float32'))
+  const { dtype } = links ? inferOp('FusedElementwise', { xs: [sums] }, { links, isNested: true }) : sums;
+  if (dtype !== 'float32' || (links && activation !== 'linear'))
     fail('links must give float32, and cannot follow an activation');
   return sums;
 }

@@ -4,7 +4,6 @@ export { Dilation2D, slideDilation } from './dilation';
 export { alignedShape, applyEpilogue } from './epilogue';
 export type { EpilogueAttrs, EpilogueInputs } from './epilogue';
 export { FusedConv2D, FusedDepthwiseConv2D, FusedMatMul } from './fused';
-export { FusedAttention } from './fused-attention';
 export { pool2dFamily, pool3dFamily, WindowArgMax } from './pooling-family';
 export type { PoolingFamily } from './pooling-family';
 export { outputShapeOf, slide, slideFilter } from './sliding';

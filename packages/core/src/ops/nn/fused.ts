@@ -46,7 +46,7 @@ export interface FusedMatMulOptions extends EpilogueOptions {
  */
 export const matMul = publicOp('fused.matMul', <T extends Tensor>(options: FusedMatMulOptions): T => {
   checkOptions(options);
-  const { transposeA = false, transposeB = false, activation = 'linear', leakyreluAlpha = 0.2 } = options;
+  const { transposeA, transposeB, activation, leakyreluAlpha } = options;
   const inputs = {
     a: toFloat(options.a, 'a'),
     b: toFloat(options.b, 'b'),
@@ -98,8 +98,7 @@ export type FusedConvolutionOp = <T extends Tensor3D | Tensor4D>(options: FusedC
 function fusedConvolutionOp(name: string, definition: FusedConvolution): FusedConvolutionOp {
   return publicOp<FusedConvolutionOp>(name, (options) => {
     checkOptions(options);
-    const { strides, pad, dataFormat = 'NHWC', dilations = 1, dimRoundingMode } = options;
-    const { activation = 'linear', leakyreluAlpha = 0.2 } = options;
+    const { strides, pad, dataFormat, dilations, dimRoundingMode, activation, leakyreluAlpha } = options;
     const attrs = { strides, pad, dataFormat, dilations, dimRoundingMode, activation, leakyreluAlpha };
     const filter = toTensor(options.filter, 'filter');
     const bias = toOptionalFloat(options.bias, 'bias');

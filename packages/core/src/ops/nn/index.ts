@@ -1,7 +1,3 @@
-import './fused-attention';
-
-export { scaledDotProductAttention } from './attention';
-export type { AttentionOptions } from './attention';
 export {
   conv1d,
   conv2d,
@@ -12,6 +8,8 @@ export {
   separableConv2d,
 } from './convolution';
 export { dilation2d } from './dilation';
+export { scaledDotProductAttention } from './attention';
+export type { AttentionOptions } from './attention';
 export * as fused from './fused-namespace';
 export { avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax, pool } from './pooling';
 export { basicLSTMCell, multiRNNCell } from './recurrent';

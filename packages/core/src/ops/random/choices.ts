@@ -3,6 +3,7 @@ import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
 import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
+import { checkDataType } from '../../tensor/dtype';
 import { type TensorInput, toTensor } from '../../tensor/make';
 import type { Tensor, Tensor1D, Tensor2D } from '../../tensor/tensor';
 import { toFloat } from '../arguments';
@@ -53,7 +54,7 @@ export const dropout = publicOp(
   'dropout',
   (x: TensorInput, rate: number, noiseShape?: readonly (number | null)[] | null, seed?: Seed): Tensor => {
     const values = toTensor(x, 'x', 'float32');
-    if (values.dtype !== 'float32') fail(`x must be float32, but is ${values.dtype}`);
+    checkDataType('x', values.dtype, ['float32']);
     RATE.check('rate', rate);
     const given = noiseShape ?? values.shape;
     if (!Array.isArray(given)) fail(`noiseShape must be a list of sizes, but is ${describeValue(given)}`);

@@ -1,6 +1,6 @@
 // Makes the definition and the public function of a reduction at once. Imports no op: see lowering.ts.
 import { attr } from '../../definition/attr';
-import { defineOp } from '../../definition/define-op';
+import { defineOp, kernelNameOf } from '../../definition/define-op';
 import { oneOutput, type Taking } from '../../definition/slots';
 import { publicOp } from '../../engine/public-op';
 import type { DataType } from '../../tensor/dtype';
@@ -16,7 +16,6 @@ export type ReductionOp = <T extends Tensor>(x: TensorInput, axis?: Axes, keepDi
 
 /** `dy` and `y` have a size of 1 along `axes`. `complex` and `decompose` may keep those axes or drop them. */
 interface Reduction {
-  kernel: string;
   takes: Taking;
   /** The result's dtype from that of `x`, which it keeps unless this is given. */
   gives?: (dtype: DataType) => DataType;
@@ -32,7 +31,7 @@ type Attrs = Record<string, unknown>;
 type Rule = (inputs: { x: Tensor }, attrs: Attrs) => Tensor;
 
 export function reductionOp(name: string, reduction: Reduction): ReductionOp {
-  const { kernel, takes, gives, axesAttr = 'axis', gradient, complex, decompose } = reduction;
+  const { takes, gives, axesAttr = 'axis', gradient, complex, decompose } = reduction;
   const axesOf = (rank: number, attrs: Attrs): number[] => resolveAxes(attrs[axesAttr] as Axes, rank);
   const lowered = (rule: Reduction['complex']): Rule | undefined =>
     rule &&
@@ -42,7 +41,7 @@ export function reductionOp(name: string, reduction: Reduction): ReductionOp {
     });
 
   const definition = defineOp({
-    name: kernel,
+    name: kernelNameOf(name),
     inputs: { x: takes },
     outputs: oneOutput,
     attrs: { [axesAttr]: attr.intOrInts().optional(), keepDims: attr.bool().default(false) },

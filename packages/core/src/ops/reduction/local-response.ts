@@ -2,10 +2,9 @@ import { attr } from '../../definition/attr';
 import { defineOp } from '../../definition/define-op';
 import { oneOutput, slot } from '../../definition/slots';
 import type { AttrValues } from '../../definition/types';
-import { fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import type { TensorInput } from '../../tensor/make';
-import { sameShape } from '../../tensor/shape';
+import { checkRank, checkShapeLike } from '../../tensor/shape';
 import type { Tensor, Tensor3D, Tensor4D, TensorSpec } from '../../tensor/tensor';
 import { toFloat } from '../arguments';
 import { add, div, mul, pow, square } from '../elementwise';
@@ -18,7 +17,8 @@ const attrs = {
 };
 
 function images({ x }: { x: TensorSpec }): TensorSpec {
-  return [3, 4].includes(x.shape.length) ? x : fail(`x must have rank 3 or 4, but has shape [${x.shape}]`);
+  checkRank('x', x.shape, 3, 4);
+  return x;
 }
 
 /** For each channel, the sum of those that are at most depthRadius away. */
@@ -46,7 +46,8 @@ const LRNGrad = defineOp({
   outputs: { dx: {} },
   attrs,
   infer({ x, y, dy }) {
-    if (![y, dy].every(({ shape }) => sameShape(shape, x.shape))) fail('x, y and dy must have one shape');
+    checkShapeLike('y', y.shape, 'x', x.shape);
+    checkShapeLike('dy', dy.shape, 'x', x.shape);
     return images({ x });
   },
   decompose({ x, y, dy }, options): Tensor {

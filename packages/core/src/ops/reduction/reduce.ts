@@ -13,7 +13,6 @@ import { reductionOp, type ReductionOp } from './factories';
  * @example sum([[1, 2], [3, 4]], 1).print(); // [3, 7]
  */
 export const sum: ReductionOp = reductionOp('sum', {
-  kernel: 'Sum',
   takes: slot.numeric,
   gives: countingBools,
   gradient: (dy, x) => broadcastTo(dy, x.shape),
@@ -25,7 +24,6 @@ export const sum: ReductionOp = reductionOp('sum', {
  * @example mean([[1, 2], [3, 4]], 0).print(); // [2, 3]
  */
 export const mean: ReductionOp = reductionOp('mean', {
-  kernel: 'Mean',
   takes: slot.numeric,
   gives: inexact,
   gradient: (dy, x, axes) => broadcastTo(div(dy, sizeFromShape(axes.map((axis) => x.shape[axis]))), x.shape),
@@ -37,7 +35,6 @@ export const mean: ReductionOp = reductionOp('mean', {
  * @example prod([[1, 2], [3, 4]], 1).print(); // [2, 12]
  */
 export const prod: ReductionOp = reductionOp('prod', {
-  kernel: 'Prod',
   takes: slot.numeric,
   gives: countingBools,
   gradient: (dy, x, axes) => mul(dy, productOfOthers(asFloat(x), axes)),
@@ -54,7 +51,6 @@ function shareAmongTies(dy: Tensor, x: Tensor, axes: number[], y: Tensor): Tenso
  * @example max([[1, 4], [3, 2]], 1).print(); // [4, 3]
  */
 export const max: ReductionOp = reductionOp('max', {
-  kernel: 'Max',
   takes: slot.real,
   axesAttr: 'reductionIndices',
   gradient: shareAmongTies,
@@ -65,7 +61,6 @@ export const max: ReductionOp = reductionOp('max', {
  * @example min([[1, 4], [3, 2]], 1).print(); // [1, 2]
  */
 export const min: ReductionOp = reductionOp('min', {
-  kernel: 'Min',
   takes: slot.real,
   gradient: shareAmongTies,
 });
@@ -74,20 +69,19 @@ export const min: ReductionOp = reductionOp('min', {
  * Whether all elements along some axes, or along all, are true.
  * @example all([[true, false], [true, true]], 1).print(); // [false, true]
  */
-export const all: ReductionOp = reductionOp('all', { kernel: 'All', takes: slot.bool });
+export const all: ReductionOp = reductionOp('all', { takes: slot.bool });
 
 /**
  * Whether any element along some axes, or along all, is true.
  * @example any([[true, false], [false, false]], 1).print(); // [true, false]
  */
-export const any: ReductionOp = reductionOp('any', { kernel: 'Any', takes: slot.bool });
+export const any: ReductionOp = reductionOp('any', { takes: slot.bool });
 
 /**
  * `log(sum(exp(x)))` along some axes, or along all, without overflow.
  * @example logSumExp([1000, 1000]).print(); // 1000.6932
  */
 export const logSumExp: ReductionOp = reductionOp('logSumExp', {
-  kernel: 'LogSumExp',
   takes: slot.real,
   gives: () => 'float32',
   decompose(x, axes) {

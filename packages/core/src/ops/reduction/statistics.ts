@@ -1,7 +1,7 @@
 import { describeValue, fail } from '../../engine/errors';
 import { publicOp } from '../../engine/public-op';
 import { type TensorInput, toTensor } from '../../tensor/make';
-import { reducedShape, resolveAxes, resolveAxis, sameShape } from '../../tensor/shape';
+import { checkShapeLike, reducedShape, resolveAxes, resolveAxis } from '../../tensor/shape';
 import type { Scalar, Tensor } from '../../tensor/tensor';
 import { checkFlag, toFloat } from '../arguments';
 import { imag, real } from '../complex';
@@ -111,9 +111,7 @@ export const movingAverage = publicOp(
     zeroDebias = true,
   ): T => {
     const [average, value, kept] = [toTensor(v, 'v'), toTensor(x, 'x'), toFloat(decay, 'decay')];
-    if (!sameShape(average.shape, value.shape)) {
-      fail(`v and x must have one shape, but are [${average.shape}] and [${value.shape}]`);
-    }
+    checkShapeLike('x', value.shape, 'v', average.shape);
     checkFlag('zeroDebias', zeroDebias);
     const steps = zeroDebias && toFloat(step ?? fail('zeroDebias needs a step'), 'step');
     const share = steps ? div(sub(1, kept), sub(1, pow(kept, steps))) : sub(1, kept);

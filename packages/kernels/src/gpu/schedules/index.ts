@@ -1,15 +1,15 @@
 import type { Schedules } from '../../schedules';
+import { scatter } from './scatter';
 import { depthwiseConv2d } from './depthwise';
-import { fft } from './fft';
 import { productSchedules } from './product';
+import { fft } from './fft';
 import { OUTER_PRODUCTS } from './product/staged';
+import { copy } from './transpose';
+import { softmax } from './softmax';
 import { reduce } from './reduce';
 import { reduceChain } from './reduce-chain';
 import { scan } from './scan';
-import { scatter } from './scatter';
-import { softmax } from './softmax';
 import { sortIndices } from './sort';
-import { copy } from './transpose';
 
 export const workgroupSchedules: Partial<Schedules> = {
   ...productSchedules(OUTER_PRODUCTS),

@@ -4,7 +4,6 @@ import type { KernelSource } from '../../language';
 import type { Schedules } from '../../schedules';
 import { GpuBackend } from '../backend';
 import type { Sized } from '../memory/pool';
-import type { Work } from '../recording';
 import { workgroupSchedules } from '../schedules';
 import { Lowering } from './lower';
 import type { Traits, WorkgroupSource } from './source';
@@ -15,6 +14,7 @@ const lowerings = new WeakMap<KernelSource, Lowering>();
 export abstract class WorkgroupBackend<M extends Sized> extends GpuBackend<M> {
   abstract readonly traits: Traits;
   readonly schedules: Partial<Schedules> = workgroupSchedules;
+  readonly hasWorkgroups = true;
   readonly takesResidual = ['matMul', 'conv2d', 'depthwiseConv2d'] as const;
 
   /**
@@ -27,15 +27,6 @@ export abstract class WorkgroupBackend<M extends Sized> extends GpuBackend<M> {
     memories: readonly M[],
     args: readonly number[],
   ): void;
-
-  /** Calls a library that launches on these buffers, now or in every replay. False if it declines. */
-  callLibrary(buffers: readonly DataId[], call: (memories: readonly M[]) => boolean): boolean {
-    if (!this.script) return call(buffers.map((buffer) => this.memoryOf(buffer)));
-    const work: Work<M> = (memories) =>
-      void (call(memories) || fail('a library has declined a recorded call'));
-    this.script.add(work, buffers);
-    return true;
-  }
 
   launch(source: WorkgroupSource, groups: number, buffers: readonly DataId[], args: readonly number[]): void {
     const { maxBuffers } = this.traits;

@@ -1,7 +1,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { Fill } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { param, portable } from '../../portable';
 
 const fillFloat = portable('fill', { value: param.float }, ({ value }) => value);
@@ -13,4 +13,4 @@ export function filled(output: TensorSpec, value: number): Tensor {
   return fill(output, { value: stored }, [sizeFromShape(output.shape)]);
 }
 
-export const fillKernel = kernel(Fill, (_, { value }, output) => filled(output, Number(value)));
+defineKernel(Fill, (_, { value }, output) => filled(output, Number(value)));

@@ -1,5 +1,5 @@
 import { LinSpace, OneHot, Range, rangeStep } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { select } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 
@@ -32,18 +32,18 @@ const intOneHot = portable(
   ({ indices, on, off }, { at: [row, column] }) => select(indices.at(row).eq(column), on, off),
 );
 
-export const sequenceKernels: Kernel[] = [
-  kernel(Range, (_, { start, stop, step: given, dtype }, output) => {
-    const step = rangeStep(start, stop, given);
-    if (dtype === 'int32') return intRange(output, { start: start | 0, step: step | 0 });
-    return spaced(output, { first: start, last: start + (output.shape[0] - 1) * step, step });
-  }),
-  // Two ends need no step, and theirs could overflow.
-  kernel(LinSpace, (_, { start, stop, num }, output) =>
-    spaced(output, { first: start, last: stop, step: num > 2 ? (stop - start) / (num - 1) : 0 }),
-  ),
-  kernel(OneHot, ({ indices }, { depth, onValue, offValue, dtype }, output) => {
-    const args = { indices: viewOf(indices, [indices.size]), on: onValue, off: offValue };
-    return (dtype === 'int32' ? intOneHot : floatOneHot)(output, args, [indices.size, depth]);
-  }),
-];
+defineKernel(Range, (_, { start, stop, step: given, dtype }, output) => {
+  const step = rangeStep(start, stop, given);
+  if (dtype === 'int32') return intRange(output, { start: start | 0, step: step | 0 });
+  return spaced(output, { first: start, last: start + (output.shape[0] - 1) * step, step });
+});
+
+// Two ends need no step, and theirs could overflow.
+defineKernel(LinSpace, (_, { start, stop, num }, output) =>
+  spaced(output, { first: start, last: stop, step: num > 2 ? (stop - start) / (num - 1) : 0 }),
+);
+
+defineKernel(OneHot, ({ indices }, { depth, onValue, offValue, dtype }, output) => {
+  const args = { indices: viewOf(indices, [indices.size]), on: onValue, off: offValue };
+  return (dtype === 'int32' ? intOneHot : floatOneHot)(output, args, [indices.size, depth]);
+});

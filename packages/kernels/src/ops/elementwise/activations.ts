@@ -1,5 +1,5 @@
 import { ClipByValue, Gelu, LeakyRelu, Prelu, SELU, Step } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { select } from '../../language';
 import * as math from '../../math';
 import { param, portable, viewOf } from '../../portable';
@@ -30,20 +30,19 @@ const clipInts = portable(
 
 const saturated = (bound: number): number => Math.trunc(Math.min(Math.max(bound, -(2 ** 31)), 2 ** 31 - 1));
 
-export const activations: Kernel[] = [
-  unary('Relu', (x) => x.atLeast(0)),
-  unary('Relu6', (x) => x.clamp(0, 6)),
-  floatMap('Elu', (x) => math.activate('elu', x)),
-  floatMap('Selu', (x) => select(x.lt(0), math.expm1(x).mul(SELU.scale * SELU.alpha), x.mul(SELU.scale))),
-  floatMap('Sigmoid', math.sigmoid),
-  floatMap('Softplus', math.softplus),
-  kernel(LeakyRelu, ({ x }, { alpha }, output) => leakyRelu(output, [x], [alpha])),
-  kernel(Prelu, ({ x, alpha }, _, output) => prelu(output, [x, alpha])),
-  kernel(Gelu, ({ x }, { approximate }, output) => (approximate ? approximateGelu : gelu)(output, [x])),
-  kernel(Step, ({ x }, { alpha }, output) => step(output, [x], [alpha])),
-  kernel(ClipByValue, ({ x }, { clipValueMin: low, clipValueMax: high }, output) =>
-    x.dtype === 'float32'
-      ? clipFloats(output, [x], [low, high])
-      : clipInts(output, { x: viewOf(x, [x.size]), low: saturated(low), high: saturated(high) }, [x.size]),
-  ),
-];
+unary('Relu', (x) => x.atLeast(0));
+unary('Relu6', (x) => x.clamp(0, 6));
+floatMap('Elu', (x) => math.activate('elu', x));
+floatMap('Selu', (x) => select(x.lt(0), math.expm1(x).mul(SELU.scale * SELU.alpha), x.mul(SELU.scale)));
+floatMap('Sigmoid', math.sigmoid);
+floatMap('Softplus', math.softplus);
+defineKernel(LeakyRelu, ({ x }, { alpha }, output) => leakyRelu(output, [x], [alpha]));
+defineKernel(Prelu, ({ x, alpha }, _, output) => prelu(output, [x, alpha]));
+defineKernel(Gelu, ({ x }, { approximate }, output) => (approximate ? approximateGelu : gelu)(output, [x]));
+defineKernel(Step, ({ x }, { alpha }, output) => step(output, [x], [alpha]));
+
+defineKernel(ClipByValue, ({ x }, { clipValueMin: low, clipValueMax: high }, output) =>
+  x.dtype === 'float32'
+    ? clipFloats(output, [x], [low, high])
+    : clipInts(output, { x: viewOf(x, [x.size]), low: saturated(low), high: saturated(high) }, [x.size]),
+);

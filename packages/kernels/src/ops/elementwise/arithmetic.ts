@@ -1,6 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { AddN, MAX_OPERANDS } from '@isotensor/core/internal';
-import { kernel, type Kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { type Float, guarded, type Int, int, local, loop, select, type Value } from '../../language';
 import { elementwise } from '../../portable';
 import { binary, binaryByType, floatMap, unary } from './factories';
@@ -45,20 +45,18 @@ function intPower(x: Int, y: Int): Int {
   return select(y.lt(0).and(x.abs().ne(1)), 0, power.get());
 }
 
-export const arithmetic: Kernel[] = [
-  unary('Neg', (x) => x.neg()),
-  unary('Abs', (x) => x.abs()),
-  unary('Sign', (x) => select(x.gt(0), 1, select(x.lt(0), -1, x))),
-  unary('Square', square),
-  unary('Round', (x) => (x.type === 'float32' ? (x as Float).round() : x)),
-  floatMap('Floor', (x) => x.floor()),
-  floatMap('Ceil', (x) => x.ceil()),
-  binary('Add', (a, b) => a.add(b)),
-  binary('Sub', (a, b) => a.sub(b)),
-  binary('Multiply', (a, b) => (a.type === 'bool' ? a.and(b) : a.mul(b))),
-  binary('SquaredDifference', (a, b) => square(a.sub(b))),
-  binary('Maximum', (a, b) => a.max(b)),
-  binary('Minimum', (a, b) => a.min(b)),
-  binaryByType('Pow', floatPower, intPower),
-  kernel(AddN, ({ xs }, _, output) => addMany(xs, output)),
-];
+unary('Neg', (x) => x.neg());
+unary('Abs', (x) => x.abs());
+unary('Sign', (x) => select(x.gt(0), 1, select(x.lt(0), -1, x)));
+unary('Square', square);
+unary('Round', (x) => (x.type === 'float32' ? (x as Float).round() : x));
+floatMap('Floor', (x) => x.floor());
+floatMap('Ceil', (x) => x.ceil());
+binary('Add', (a, b) => a.add(b));
+binary('Sub', (a, b) => a.sub(b));
+binary('Multiply', (a, b) => (a.type === 'bool' ? a.and(b) : a.mul(b)));
+binary('SquaredDifference', (a, b) => square(a.sub(b)));
+binary('Maximum', (a, b) => a.max(b));
+binary('Minimum', (a, b) => a.min(b));
+binaryByType('Pow', floatPower, intPower);
+defineKernel(AddN, ({ xs }, _, output) => addMany(xs, output));

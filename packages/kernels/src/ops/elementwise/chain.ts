@@ -1,6 +1,6 @@
 import { type DeviceDataType, getOpDefinition } from '@isotensor/core/backend';
-import { FusedElementwise, inferOp, isReduction, type Link } from '@isotensor/core/internal';
-import { preparingKernel } from '../../kernel';
+import { inferOp, isReduction, type Link } from '@isotensor/core/internal';
+import { defineChainKernel } from '../../kernel';
 import type { Float, Value } from '../../language';
 import { elementwise, type ElementwiseBody } from '../../portable';
 import type { Chain, Chained, ReductionKind } from '../../schedules';
@@ -89,7 +89,7 @@ export function chainOf(links: readonly Link[]): Chained {
   return { chain, numbers };
 }
 
-export const chainKernel = preparingKernel(FusedElementwise, ({ links }) => {
+defineChainKernel('FusedElementwise', ({ links }) => {
   const { chain, numbers } = chainOf(links);
   return ({ xs }, output) => chain.map(output, xs, numbers);
 });

@@ -1,4 +1,3 @@
-import type { Kernel } from '../../kernel';
 import {
   type Bool,
   bool,
@@ -75,14 +74,13 @@ function floatFloorDiv(a: Float, b: Float): Float {
   return select(isExact, above, quotient.floor());
 }
 
-export const division: Kernel[] = [
-  floatMap('Reciprocal', (x) => float(1).div(x)),
-  binary('RealDiv', (a, b) => a.div(b)),
-  binaryByType('DivNoNan', (a, b) => select(countsAsZero(b), 0, a.div(b)), intFloorDiv),
-  binaryByType('FloorDiv', floatFloorDiv, intFloorDiv),
-  binaryByType(
-    'Mod',
-    (a, b) => floored(floatRemainder(a, b), b),
-    (a, b) => floored(a.rem(b), b),
-  ),
-];
+floatMap('Reciprocal', (x) => float(1).div(x));
+binary('RealDiv', (a, b) => a.div(b));
+binaryByType('DivNoNan', (a, b) => select(countsAsZero(b), 0, a.div(b)), intFloorDiv);
+binaryByType('FloorDiv', floatFloorDiv, intFloorDiv);
+
+binaryByType(
+  'Mod',
+  (a, b) => floored(floatRemainder(a, b), b),
+  (a, b) => floored(a.rem(b), b),
+);

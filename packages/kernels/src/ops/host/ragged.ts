@@ -7,7 +7,7 @@ import {
   RaggedRange,
   RaggedTensorToTensor,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { allocate, gatherOr, ints } from './results';
 
 interface Rows<T> {
@@ -32,7 +32,7 @@ function rowsOf<T extends Int32Array | Float32Array>(
   return { splits: ints(splits), items };
 }
 
-const raggedGather = kernel(RaggedGather, ({ paramsNestedSplits, paramsDenseValues, indices }) => {
+defineKernel(RaggedGather, ({ paramsNestedSplits, paramsDenseValues, indices }) => {
   // The inner axes of the indices become ragged axes whose rows are all alike.
   const outputs = indices.shape.slice(1).map((length, axis) => {
     const splits = allocate(Int32Array, sizeFromShape(indices.shape.slice(0, axis + 1)) + 1);
@@ -49,7 +49,7 @@ const raggedGather = kernel(RaggedGather, ({ paramsNestedSplits, paramsDenseValu
   return [...outputs.slice(indices.rank === 0 ? 1 : 0), gather(paramsDenseValues, ints(chosen))];
 });
 
-const raggedRange = kernel(RaggedRange, ({ starts, limits, deltas }) => {
+defineKernel(RaggedRange, ({ starts, limits, deltas }) => {
   const inputs = [starts, limits, deltas];
   const [start, limit, delta] = inputs.map((input) => {
     const values = input.dataSync();
@@ -74,34 +74,28 @@ function columnsOf(rowIds: Int32Array): Int32Array {
   return columns;
 }
 
-const toDense = kernel(
-  RaggedTensorToTensor,
-  ({ shape, values, defaultValue, rowPartitionTensors }, attrs) => {
-    const [valueCount, ...element] = values.shape;
-    const axes = raggedAxes(rowPartitionTensors, attrs.rowPartitionTypes, valueCount);
-    const columns = axes.map(({ rowIds }) => columnsOf(rowIds));
-    const longest = columns.map((places) => places.reduce((most, place) => Math.max(most, place + 1), 0));
-    const asked = shape.dataSync();
-    const sizes = [axes[0].rowCount, ...longest].map((needed, axis) =>
-      asked[axis] >= 0 ? asked[axis] : needed,
-    );
-    checkShape([...sizes, ...element]);
-    const sources = allocate(Int32Array, sizeFromShape(sizes)).fill(valueCount);
+defineKernel(RaggedTensorToTensor, ({ shape, values, defaultValue, rowPartitionTensors }, attrs) => {
+  const [valueCount, ...element] = values.shape;
+  const axes = raggedAxes(rowPartitionTensors, attrs.rowPartitionTypes, valueCount);
+  const columns = axes.map(({ rowIds }) => columnsOf(rowIds));
+  const longest = columns.map((places) => places.reduce((most, place) => Math.max(most, place + 1), 0));
+  const asked = shape.dataSync();
+  const sizes = [axes[0].rowCount, ...longest].map((needed, axis) =>
+    asked[axis] >= 0 ? asked[axis] : needed,
+  );
+  checkShape([...sizes, ...element]);
+  const sources = allocate(Int32Array, sizeFromShape(sizes)).fill(valueCount);
 
-    // From the outermost axis in: the offset of each item among those of its axis, or -1 if it is cut off.
-    let offsetOf = (row: number): number => (row < sizes[0] ? row : -1);
-    axes.forEach(({ rowIds }, axis) => {
-      const size = sizes[axis + 1];
-      const offsets = columns[axis].map((column, item) => {
-        const row = offsetOf(rowIds[item]);
-        return row >= 0 && column < size ? row * size + column : -1;
-      });
-      offsetOf = (item) => offsets[item];
+  // From the outermost axis in: the offset of each item among those of its axis, or -1 if it is cut off.
+  let offsetOf = (row: number): number => (row < sizes[0] ? row : -1);
+  axes.forEach(({ rowIds }, axis) => {
+    const size = sizes[axis + 1];
+    const offsets = columns[axis].map((column, item) => {
+      const row = offsetOf(rowIds[item]);
+      return row >= 0 && column < size ? row * size + column : -1;
     });
-    for (let value = 0; value < valueCount; value++)
-      if (offsetOf(value) >= 0) sources[offsetOf(value)] = value;
-    return gatherOr(values, ints(sources, sizes), defaultValue);
-  },
-);
-
-export const raggedKernels: Kernel[] = [raggedGather, raggedRange, toDense];
+    offsetOf = (item) => offsets[item];
+  });
+  for (let value = 0; value < valueCount; value++) if (offsetOf(value) >= 0) sources[offsetOf(value)] = value;
+  return gatherOr(values, ints(sources, sizes), defaultValue);
+});

@@ -1,9 +1,9 @@
 import { fromValues, stridesOf } from '@isotensor/core/backend';
 import { SparseFillEmptyRows, SparseReshape, sparseShapeAfter } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { allocate, gatherOr, ints } from './results';
 
-const fillEmptyRows = kernel(SparseFillEmptyRows, ({ indices, values, denseShape, defaultValue }) => {
+defineKernel(SparseFillEmptyRows, ({ indices, values, denseShape, defaultValue }) => {
   const [count, rank] = indices.shape;
   const coordinates = indices.dataSync();
   const [rowCount] = denseShape.dataSync();
@@ -35,7 +35,7 @@ const fillEmptyRows = kernel(SparseFillEmptyRows, ({ indices, values, denseShape
   ];
 });
 
-const reshape = kernel(SparseReshape, ({ inputIndices, inputShape, newShape }) => {
+defineKernel(SparseReshape, ({ inputIndices, inputShape, newShape }) => {
   const [count, rank] = inputIndices.shape;
   const coordinates = inputIndices.dataSync();
   const strides = stridesOf([...inputShape.dataSync()]);
@@ -51,5 +51,3 @@ const reshape = kernel(SparseReshape, ({ inputIndices, inputShape, newShape }) =
   }
   return [ints(moved, [count, shape.length]), ints(shape)];
 });
-
-export const sparseKernels: Kernel[] = [fillEmptyRows, reshape];

@@ -10,14 +10,14 @@ import {
   StringToHashBucketFast,
   fingerprint64,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { ints } from './results';
 
 const MAX_BYTES = 2 ** 30;
 
 const strings = (texts: Uint8Array[]): Tensor => fromValues(texts, [texts.length], 'string');
 
-const nGrams = kernel(StringNGrams, ({ data, dataSplits }, attrs) => {
+defineKernel(StringNGrams, ({ data, dataSplits }, attrs) => {
   const { nGramWidths, padWidth, preserveShortSequences } = attrs;
   const tokens = stringBytes(data);
   const splits = dataSplits.dataSync();
@@ -80,7 +80,7 @@ const nGrams = kernel(StringNGrams, ({ data, dataSplits }, attrs) => {
   return [strings(texts), ints(ends)];
 });
 
-const split = kernel(StringSplit, ({ input, delimiter }, { skipEmpty }) => {
+defineKernel(StringSplit, ({ input, delimiter }, { skipEmpty }) => {
   const delimiters = new Set(stringBytes(delimiter)[0]);
   const [indices, tokens]: [number[], Uint8Array[]] = [[], []];
   let longest = 0;
@@ -105,7 +105,7 @@ const split = kernel(StringSplit, ({ input, delimiter }, { skipEmpty }) => {
   return [ints(indices, [tokens.length, 2]), strings(tokens), ints([input.size, longest])];
 });
 
-const hash = kernel(StringToHashBucketFast, ({ input }, { numBuckets }) => {
+defineKernel(StringToHashBucketFast, ({ input }, { numBuckets }) => {
   const buckets = BigInt(numBuckets);
   return ints(
     stringBytes(input).map((text) => Number(fingerprint64(text) % buckets)),
@@ -113,12 +113,10 @@ const hash = kernel(StringToHashBucketFast, ({ input }, { numBuckets }) => {
   );
 });
 
-const replace = kernel(StaticRegexReplace, ({ x }, { pattern, rewrite, replaceGlobal }) => {
+defineKernel(StaticRegexReplace, ({ x }, { pattern, rewrite, replaceGlobal }) => {
   const regex = regexOf(pattern, replaceGlobal);
   const texts = stringBytes(x).map((bytes) =>
     util.encodeString(util.decodeString(bytes).replace(regex, rewrite)),
   );
   return fromValues(texts, x.shape, 'string');
 });
-
-export const stringKernels: Kernel[] = [nGrams, split, hash, replace];

@@ -8,7 +8,7 @@ import {
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { float, type Float, fold, type Int, select } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { filled } from '../creation/fill';
@@ -123,9 +123,7 @@ function resize(x: Tensor, attrs: ResizeAttrs, output: TensorSpec, linear: boole
   return order.reduce(pass, x);
 }
 
-export const resizeKernels: Kernel[] = [
-  kernel(ResizeBilinear, ({ images }, attrs, output) => resize(images, attrs, output, true)),
-  kernel(ResizeNearestNeighbor, ({ images }, attrs, output) => resize(images, attrs, output, false)),
-  kernel(ResizeBilinearGrad, ({ dy }, attrs, output) => resize(dy, attrs, output, true, true)),
-  kernel(ResizeNearestNeighborGrad, ({ dy }, attrs, output) => resize(dy, attrs, output, false, true)),
-];
+defineKernel(ResizeBilinear, ({ images }, attrs, output) => resize(images, attrs, output, true));
+defineKernel(ResizeNearestNeighbor, ({ images }, attrs, output) => resize(images, attrs, output, false));
+defineKernel(ResizeBilinearGrad, ({ dy }, attrs, output) => resize(dy, attrs, output, true, true));
+defineKernel(ResizeNearestNeighborGrad, ({ dy }, attrs, output) => resize(dy, attrs, output, false, true));

@@ -1,5 +1,5 @@
 import { SampleImage } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { type Float, guarded, inRange, type Int, select } from '../../language';
 import { broadcast, param, portable, viewOf } from '../../portable';
 import { blend } from './blend';
@@ -38,7 +38,7 @@ const sample = portable(
   },
 );
 
-export const sampleKernel = kernel(SampleImage, (inputs, { linear }, output) => {
+defineKernel(SampleImage, (inputs, { linear }, output) => {
   const [batch, y, x] = [inputs.batch, inputs.y, inputs.x].map((input) =>
     broadcast(viewOf(input), output.shape.slice(0, 3)),
   );

@@ -2,7 +2,7 @@
 import type { Tensor } from '@isotensor/core';
 import { fromValues } from '@isotensor/core/backend';
 import { NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { allocate, ints } from '../host/results';
 
 /** Box numbers by falling score. Only the best few are ever taken out, so the rest need no sorting. */
@@ -86,23 +86,23 @@ function suppress(inputs: { boxes: Tensor; scores: Tensor }, limits: Limits): [n
   return [chosen, scores];
 }
 
-export const suppressionKernels: Kernel[] = [
-  kernel(NonMaxSuppressionV3, (inputs, attrs) => ints(suppress(inputs, attrs)[0])),
-  kernel(NonMaxSuppressionV4, (inputs, attrs) => {
-    const [chosen] = suppress(inputs, attrs);
-    const indices = allocate(Int32Array, attrs.padToMaxOutputSize ? attrs.maxOutputSize : chosen.length);
-    indices.set(chosen);
-    return [ints(indices), ints([chosen.length], [])];
-  }),
-  kernel(NonMaxSuppressionV5, (inputs, attrs) => {
-    const [chosen, scores] = suppress(inputs, attrs);
-    return [
-      ints(chosen),
-      fromValues(
-        Float32Array.from(chosen, (box) => scores[box]),
-        [chosen.length],
-        'float32',
-      ),
-    ];
-  }),
-];
+defineKernel(NonMaxSuppressionV3, (inputs, attrs) => ints(suppress(inputs, attrs)[0]));
+
+defineKernel(NonMaxSuppressionV4, (inputs, attrs) => {
+  const [chosen] = suppress(inputs, attrs);
+  const indices = allocate(Int32Array, attrs.padToMaxOutputSize ? attrs.maxOutputSize : chosen.length);
+  indices.set(chosen);
+  return [ints(indices), ints([chosen.length], [])];
+});
+
+defineKernel(NonMaxSuppressionV5, (inputs, attrs) => {
+  const [chosen, scores] = suppress(inputs, attrs);
+  return [
+    ints(chosen),
+    fromValues(
+      Float32Array.from(chosen, (box) => scores[box]),
+      [chosen.length],
+      'float32',
+    ),
+  ];
+});

@@ -1,6 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Gathering, gathering, GatherNd, GatherV2 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { constant, guarded, inRange } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { rowsAt } from './coordinates';
@@ -32,12 +32,11 @@ function gatherRows(x: Tensor, rows: Tensor, length: number, width: number, outp
   return gatherSlices(x, rows, { batch: 1, outer: 1, length, count: rows.size, inner: width }, output);
 }
 
-export const gatherKernels: Kernel[] = [
-  kernel(GatherV2, ({ x, indices }, attrs, output) =>
-    gatherSlices(x, indices, gathering(x.shape, indices.shape, attrs), output),
-  ),
-  kernel(GatherNd, ({ params, indices }, _, output) => {
-    const { rows, rowCount, width } = rowsAt(indices, indices.shape, params.shape);
-    return gatherRows(params, rows, rowCount, width, output);
-  }),
-];
+defineKernel(GatherV2, ({ x, indices }, attrs, output) =>
+  gatherSlices(x, indices, gathering(x.shape, indices.shape, attrs), output),
+);
+
+defineKernel(GatherNd, ({ params, indices }, _, output) => {
+  const { rows, rowCount, width } = rowsAt(indices, indices.shape, params.shape);
+  return gatherRows(params, rows, rowCount, width, output);
+});

@@ -6,7 +6,7 @@ import {
   TensorScatterUpdate,
   UnsortedSegmentSum,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { inRange, select } from '../../language';
 import { param, portable } from '../../portable';
 import { filled } from '../creation/fill';
@@ -23,28 +23,26 @@ const binsOfRows = portable(
   },
 );
 
-export const scatterKernels: Kernel[] = [
-  kernel(ScatterNd, ({ indices, updates }, { shape }, output) => {
-    const { rows, width } = rowsAt(indices, coordinateShape(indices.shape), shape);
-    return scatter({ targets: rows, updates, width, mode: 'add' }, output);
-  }),
+defineKernel(ScatterNd, ({ indices, updates }, { shape }, output) => {
+  const { rows, width } = rowsAt(indices, coordinateShape(indices.shape), shape);
+  return scatter({ targets: rows, updates, width, mode: 'add' }, output);
+});
 
-  kernel(TensorScatterUpdate, ({ tensor, indices, updates }, _, output) => {
-    const { rows, width } = rowsAt(indices, coordinateShape(indices.shape), tensor.shape);
-    return scatter({ base: tensor, targets: rows, updates, width, mode: 'replace' }, output);
-  }),
+defineKernel(TensorScatterUpdate, ({ tensor, indices, updates }, _, output) => {
+  const { rows, width } = rowsAt(indices, coordinateShape(indices.shape), tensor.shape);
+  return scatter({ base: tensor, targets: rows, updates, width, mode: 'replace' }, output);
+});
 
-  kernel(UnsortedSegmentSum, ({ x, segmentIds }, _, output) =>
-    scatter(
-      { targets: segmentIds, updates: x, width: sizeFromShape(output.shape.slice(1)), mode: 'add' },
-      output,
-    ),
+defineKernel(UnsortedSegmentSum, ({ x, segmentIds }, _, output) =>
+  scatter(
+    { targets: segmentIds, updates: x, width: sizeFromShape(output.shape.slice(1)), mode: 'add' },
+    output,
   ),
+);
 
-  kernel(DenseBincount, ({ x, weights }, { size, binaryOutput }, output) => {
-    const targets = x.rank === 1 ? x : binsOfRows(x, { x, size });
-    const updates =
-      weights.size > 0 && !binaryOutput ? weights : filled({ shape: x.shape, dtype: output.dtype }, 1);
-    return scatter({ targets, updates, width: 1, mode: binaryOutput ? 'replace' : 'add' }, output);
-  }),
-];
+defineKernel(DenseBincount, ({ x, weights }, { size, binaryOutput }, output) => {
+  const targets = x.rank === 1 ? x : binsOfRows(x, { x, size });
+  const updates =
+    weights.size > 0 && !binaryOutput ? weights : filled({ shape: x.shape, dtype: output.dtype }, 1);
+  return scatter({ targets, updates, width: 1, mode: binaryOutput ? 'replace' : 'add' }, output);
+});

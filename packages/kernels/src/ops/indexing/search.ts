@@ -1,7 +1,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { SearchSorted } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { type Bool, type Int, int, local, loop, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { sortKey } from '../order';
@@ -43,6 +43,6 @@ function searchRows(sequence: Tensor, values: Tensor, passesEquals: boolean, out
   return search(output, { sequence: sorted, values: viewOf(values, grid), passesEquals }, grid);
 }
 
-export const searchSortedKernel = kernel(SearchSorted, ({ sortedSequence, values }, { side }, output) =>
+defineKernel(SearchSorted, ({ sortedSequence, values }, { side }, output) =>
   searchRows(sortedSequence, values, side === 'right', output),
 );

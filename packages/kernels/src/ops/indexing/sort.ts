@@ -1,7 +1,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { ArgSort, TopK } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { guarded, type Int, int, local, select, when } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { type Problems, scheduled } from '../../schedules';
@@ -70,14 +70,13 @@ export const sortIndices = scheduled('sortIndices', (problem, output) =>
   sizeFromShape(output.shape) === 0 ? filled(output, 0) : mergeRuns(problem, output),
 );
 
-export const sortKernels: Kernel[] = [
-  kernel(ArgSort, ({ x }, { descending }, output) => {
-    const length = x.shape[x.rank - 1];
-    return sortIndices({ x, length, count: length, descending }, output);
-  }),
-  kernel(TopK, ({ x }, { k: count }, [values, positions]) => {
-    const [batch, length] = [sizeFromShape(x.shape.slice(0, -1)), x.shape[x.rank - 1]];
-    const indices = sortIndices({ x, length, count, descending: true }, positions);
-    return [gatherSlices(x, indices, { batch, outer: 1, length, count, inner: 1 }, values), indices];
-  }),
-];
+defineKernel(ArgSort, ({ x }, { descending }, output) => {
+  const length = x.shape[x.rank - 1];
+  return sortIndices({ x, length, count: length, descending }, output);
+});
+
+defineKernel(TopK, ({ x }, { k: count }, [values, positions]) => {
+  const [batch, length] = [sizeFromShape(x.shape.slice(0, -1)), x.shape[x.rank - 1]];
+  const indices = sortIndices({ x, length, count, descending: true }, positions);
+  return [gatherSlices(x, indices, { batch, outer: 1, length, count, inner: 1 }, values), indices];
+});

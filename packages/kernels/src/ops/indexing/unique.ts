@@ -1,10 +1,10 @@
 import { gather, transpose } from '@isotensor/core';
 import { fromValues, resolveAxis } from '@isotensor/core/backend';
 import { elementKeys, Unique } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 
 /** A host kernel: the shape of its result depends on the values. */
-export const uniqueKernel = kernel(Unique, ({ x }, attrs) => {
+defineKernel(Unique, ({ x }, attrs) => {
   const axis = resolveAxis(attrs.axis, x.rank);
   const length = x.shape[axis];
   const width = x.size / length;

@@ -1,7 +1,7 @@
-import type { TensorSpec } from '@isotensor/core';
+import type { Tensor, TensorSpec } from '@isotensor/core';
 import { broadcastShapes, type Shape } from '@isotensor/core/backend';
-import { FusedAttention } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import type { Link } from '@isotensor/core/internal';
+import { defineKernelOf } from '../../kernel';
 import { broadcast, permuted, type View, viewOf } from '../../portable';
 import { scheduled } from '../../schedules';
 import { chainOf } from '../elementwise/chain';
@@ -27,7 +27,10 @@ const attend = scheduled('attention', ({ query, key, value, logits, xs, perm }, 
   return materialized(mixed, permuted(viewOf(mixed), perm), output);
 });
 
-export const attentionKernel: Kernel = kernel(FusedAttention, (inputs, { perms, links }, output) => {
+type Inputs = Record<'query' | 'key' | 'value', Tensor> & { xs: Tensor[] };
+
+defineKernelOf<Inputs>('FusedAttention', (inputs, attrs, output) => {
+  const { perms, links } = attrs as { perms: number[][]; links?: Link[] };
   const views = [inputs.query, inputs.key, inputs.value].map((x, i) => permuted(viewOf(x), perms[i]));
   const batch = views.reduce<Shape>((all, { shape }) => broadcastShapes(all, shape.slice(0, -2)), []);
   const [query, key, value] = views.map((x) => broadcast(x, [...batch, ...x.shape.slice(-2)]));

@@ -1,7 +1,7 @@
 import { cast, type Tensor, type TensorSpec } from '@isotensor/core';
 import { type Shape, sizeFromShape } from '@isotensor/core/backend';
 import { BatchMatMul, FusedMatMul, type Transposes } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { constant, type Float, fold } from '../../language';
 import { broadcast, param, portable, restrided, type View, viewOf } from '../../portable';
 import type { Epilogue } from '../../schedules';
@@ -58,15 +58,14 @@ function multiply(
   return solveMatMul({ a: left, b: right, epilogue }, output);
 }
 
-export const matMulKernels: Kernel[] = [
-  kernel(BatchMatMul, ({ a, b }, attrs, output) =>
-    a.dtype === b.dtype
-      ? multiply(a, b, attrs, NO_EPILOGUE, output)
-      : multiply(cast(a, output.dtype), cast(b, output.dtype), attrs, NO_EPILOGUE, output),
+defineKernel(BatchMatMul, ({ a, b }, attrs, output) =>
+  a.dtype === b.dtype
+    ? multiply(a, b, attrs, NO_EPILOGUE, output)
+    : multiply(cast(a, output.dtype), cast(b, output.dtype), attrs, NO_EPILOGUE, output),
+);
+
+defineKernel(FusedMatMul, (inputs, attrs, output) =>
+  withEpilogue(inputs, attrs, output.shape[output.shape.length - 1], false, (epilogue) =>
+    multiply(inputs.a, inputs.b, attrs, epilogue, output),
   ),
-  kernel(FusedMatMul, (inputs, attrs, output) =>
-    withEpilogue(inputs, attrs, output.shape[output.shape.length - 1], false, (epilogue) =>
-      multiply(inputs.a, inputs.b, attrs, epilogue, output),
-    ),
-  ),
-];
+);

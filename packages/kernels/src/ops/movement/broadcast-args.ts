@@ -1,5 +1,5 @@
 import { BroadcastArgs } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { guarded, int, select } from '../../language';
 import { param, portable } from '../../portable';
 
@@ -15,6 +15,4 @@ const broadcastSizes = portable(
   },
 );
 
-export const broadcastArgsKernel = kernel(BroadcastArgs, (inputs, _, output) =>
-  broadcastSizes(output, inputs),
-);
+defineKernel(BroadcastArgs, (inputs, _, output) => broadcastSizes(output, inputs));

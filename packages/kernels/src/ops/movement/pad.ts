@@ -1,12 +1,12 @@
 import { sameShape } from '@isotensor/core/backend';
 import { MirrorPad, PadV2 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { select } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { filled } from '../creation/fill';
 import { assemble } from './assemble';
 
-const padKernel = kernel(PadV2, ({ x }, { paddings, constantValue }, output) => {
+defineKernel(PadV2, ({ x }, { paddings, constantValue }, output) => {
   const fill =
     x.dtype === 'float32'
       ? constantValue
@@ -44,10 +44,8 @@ const mirror = portable(
     ),
 );
 
-const mirrorPadKernel = kernel(MirrorPad, ({ x }, { paddings, mode }, output) => {
+defineKernel(MirrorPad, ({ x }, { paddings, mode }, output) => {
   if (sameShape(x.shape, output.shape)) return x;
   const before = paddings.map(([start, end]) => (start + end > 0 ? start : undefined));
   return mirror(output, { x, before, repeated: Number(mode === 'symmetric') });
 });
-
-export const padKernels: Kernel[] = [padKernel, mirrorPadKernel];

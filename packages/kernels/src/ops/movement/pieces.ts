@@ -2,7 +2,7 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { type Shape, sizeFromShape, view } from '@isotensor/core/backend';
 import { Concat, Pack, SplitV, Unpack } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { sliced, viewOf } from '../../portable';
 import { assemble } from './assemble';
 import { materialized } from './copy';
@@ -37,9 +37,7 @@ function cut(x: Tensor, axis: number, outputs: readonly TensorSpec[]): Tensor[] 
   });
 }
 
-export const pieceKernels: Kernel[] = [
-  kernel(Concat, join),
-  kernel(Pack, join),
-  kernel(SplitV, ({ x }, { axis }, outputs) => cut(x, axis, outputs)),
-  kernel(Unpack, ({ value }, { axis }, outputs) => cut(value, axis, outputs)),
-];
+defineKernel(Concat, join);
+defineKernel(Pack, join);
+defineKernel(SplitV, ({ x }, { axis }, outputs) => cut(x, axis, outputs));
+defineKernel(Unpack, ({ value }, { axis }, outputs) => cut(value, axis, outputs));

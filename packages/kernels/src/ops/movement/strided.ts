@@ -10,42 +10,40 @@ import {
   Tile,
   Transpose,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { broadcast, permuted, restrided, sliced, viewOf } from '../../portable';
 import { materialized } from './copy';
 
-export const stridedKernels: Kernel[] = [
-  kernel(Transpose, ({ x }, { perm }, output) => materialized(x, permuted(viewOf(x), perm), output)),
+defineKernel(Transpose, ({ x }, { perm }, output) => materialized(x, permuted(viewOf(x), perm), output));
 
-  kernel(Slice, ({ x }, { begin }, output) =>
-    materialized(x, sliced(viewOf(x), sliceOrigin(x.shape, begin), output.shape), output),
-  ),
+defineKernel(Slice, ({ x }, { begin }, output) =>
+  materialized(x, sliced(viewOf(x), sliceOrigin(x.shape, begin), output.shape), output),
+);
 
-  kernel(StridedSlice, ({ x }, subscript, output) => {
-    const { origin, sizes, steps } = stridedBox(x.shape, subscript);
-    return materialized(x, sliced(viewOf(x), origin, sizes, steps), output);
-  }),
+defineKernel(StridedSlice, ({ x }, subscript, output) => {
+  const { origin, sizes, steps } = stridedBox(x.shape, subscript);
+  return materialized(x, sliced(viewOf(x), origin, sizes, steps), output);
+});
 
-  kernel(Reverse, ({ x }, { dims }, output) => {
-    const axes = resolveAxes(dims, x.rank);
-    const steps = x.shape.map((size, axis) => (size > 1 && axes.includes(axis) ? -1 : 1));
-    const origin = x.shape.map((size, axis) => (steps[axis] < 0 ? size - 1 : 0));
-    return materialized(x, sliced(viewOf(x), origin, x.shape, steps), output);
-  }),
+defineKernel(Reverse, ({ x }, { dims }, output) => {
+  const axes = resolveAxes(dims, x.rank);
+  const steps = x.shape.map((size, axis) => (size > 1 && axes.includes(axis) ? -1 : 1));
+  const origin = x.shape.map((size, axis) => (steps[axis] < 0 ? size - 1 : 0));
+  return materialized(x, sliced(viewOf(x), origin, x.shape, steps), output);
+});
 
-  kernel(BroadcastTo, ({ x }, { shape }, output) => materialized(x, broadcast(viewOf(x), shape), output)),
+defineKernel(BroadcastTo, ({ x }, { shape }, output) => materialized(x, broadcast(viewOf(x), shape), output));
 
-  kernel(Tile, ({ x }, { reps }, output) => {
-    const whole = viewOf(x);
-    const shape = x.shape.flatMap((size, axis) => [reps[axis], size]);
-    return materialized(
-      x,
-      restrided(
-        whole,
-        shape,
-        whole.strides.flatMap((stride) => [0, stride]),
-      ),
-      output,
-    );
-  }),
-];
+defineKernel(Tile, ({ x }, { reps }, output) => {
+  const whole = viewOf(x);
+  const shape = x.shape.flatMap((size, axis) => [reps[axis], size]);
+  return materialized(
+    x,
+    restrided(
+      whole,
+      shape,
+      whole.strides.flatMap((stride) => [0, stride]),
+    ),
+    output,
+  );
+});

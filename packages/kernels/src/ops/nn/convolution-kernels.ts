@@ -9,7 +9,7 @@ import {
   slideFilter,
   type Sliding,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import type { Epilogue } from '../../schedules';
 import { NO_EPILOGUE, withEpilogue } from '../linalg/epilogue';
 import { type Convolver, dense } from './convolution';
@@ -28,27 +28,27 @@ function convolve(
   );
 }
 
-function kernelsOf(family: ConvolutionFamily, convolver: Convolver): Kernel[] {
-  return [
-    kernel(family.forward, (inputs, attrs, output) => {
-      const sliding = slideFilter(inputs.x.shape, inputs.filter.shape, attrs, family.depthwise);
-      return convolve(convolver, inputs, sliding, output, NO_EPILOGUE);
-    }),
-    kernel(family.backpropInput, ({ dy, filter }, attrs, output) => {
-      const sliding = slideFilter(output.shape, filter.shape, attrs, family.depthwise);
-      return inLayout(sliding, output, (dx) =>
-        convolver.toInput(channelsLast(dy, sliding), filter, sliding, dx),
-      );
-    }),
-    kernel(family.backpropFilter, ({ x, dy }, attrs, output) => {
-      const sliding = slideFilter(x.shape, output.shape, attrs, family.depthwise);
-      return convolver.toFilter(channelsLast(x, sliding), channelsLast(dy, sliding), sliding, output);
-    }),
-  ];
+function defineFamily(family: ConvolutionFamily, convolver: Convolver): void {
+  defineKernel(family.forward, (inputs, attrs, output) => {
+    const sliding = slideFilter(inputs.x.shape, inputs.filter.shape, attrs, family.depthwise);
+    return convolve(convolver, inputs, sliding, output, NO_EPILOGUE);
+  });
+
+  defineKernel(family.backpropInput, ({ dy, filter }, attrs, output) => {
+    const sliding = slideFilter(output.shape, filter.shape, attrs, family.depthwise);
+    return inLayout(sliding, output, (dx) =>
+      convolver.toInput(channelsLast(dy, sliding), filter, sliding, dx),
+    );
+  });
+
+  defineKernel(family.backpropFilter, ({ x, dy }, attrs, output) => {
+    const sliding = slideFilter(x.shape, output.shape, attrs, family.depthwise);
+    return convolver.toFilter(channelsLast(x, sliding), channelsLast(dy, sliding), sliding, output);
+  });
 }
 
-function fusedKernel(definition: typeof FusedConv2D, convolver: Convolver): Kernel {
-  return kernel(definition, (inputs, attrs, output) => {
+function defineFused(definition: typeof FusedConv2D, convolver: Convolver): void {
+  defineKernel(definition, (inputs, attrs, output) => {
     const sliding = slideFilter(inputs.x.shape, inputs.filter.shape, attrs, convolver === depthwise);
     return withEpilogue(inputs, attrs, sliding.outChannels, sliding.channelsFirst, (epilogue) =>
       convolve(convolver, inputs, sliding, output, epilogue),
@@ -56,10 +56,8 @@ function fusedKernel(definition: typeof FusedConv2D, convolver: Convolver): Kern
   });
 }
 
-export const convolutionKernels: Kernel[] = [
-  ...kernelsOf(conv2dFamily, dense),
-  ...kernelsOf(conv3dFamily, dense),
-  ...kernelsOf(depthwiseFamily, depthwise),
-  fusedKernel(FusedConv2D, dense),
-  fusedKernel(FusedDepthwiseConv2D, depthwise),
-];
+defineFamily(conv2dFamily, dense);
+defineFamily(conv3dFamily, dense);
+defineFamily(depthwiseFamily, depthwise);
+defineFused(FusedConv2D, dense);
+defineFused(FusedDepthwiseConv2D, depthwise);

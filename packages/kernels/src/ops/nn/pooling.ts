@@ -12,7 +12,7 @@ import {
   type SlidingAxis,
   WindowArgMax,
 } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import {
   type Bool,
   bool,
@@ -152,35 +152,35 @@ function pool(x: Tensor, kind: 'max' | 'avg', sliding: Sliding, output: TensorSp
     : POOLS[kind](output, { x, filter: undefined, axes: sliding.axes });
 }
 
-function kernelsOf(family: PoolingFamily): Kernel[] {
-  const forward = (kind: 'max' | 'avg'): Kernel =>
-    kernel(family[kind], ({ x }, attrs, output) => {
+function defineFamily(family: PoolingFamily): void {
+  const forward = (kind: 'max' | 'avg'): void =>
+    defineKernel(family[kind], ({ x }, attrs, output) => {
       const sliding = slide(x.shape, attrs.filterSize, attrs);
       return inLayout(sliding, output, (y) => pool(channelsLast(x, sliding), kind, sliding, y));
     });
-  return [
-    forward('max'),
-    forward('avg'),
-    kernel(family.maxGrad, ({ dy, input }, attrs, output) => {
-      const sliding = slide(input.shape, attrs.filterSize, attrs);
-      const x = channelsLast(input, sliding);
-      const common = { axes: sliding.axes, strides: stridesOf(x.shape) };
-      const positions: TensorSpec = { shape: outputShapeOf(sliding, false), dtype: 'int32' };
-      const winners = argLargest(positions, { ...common, x, filter: undefined, byTap: false });
-      return inLayout(sliding, output, (dx) =>
-        toWinners(dx, { ...common, dy: channelsLast(dy, sliding), winners }),
-      );
-    }),
-    kernel(family.avgGrad, ({ dy, input }, attrs, output) => {
-      const sliding = slide(input.shape, attrs.filterSize, attrs);
-      const [{ axes }, upstream] = [sliding, channelsLast(dy, sliding)];
-      const shares = shareOut(upstream, { dy: upstream, axes });
-      return inLayout(sliding, output, (dx) => sumShares(dx, { shares, axes }));
-    }),
-  ];
+  forward('max');
+  forward('avg');
+
+  defineKernel(family.maxGrad, ({ dy, input }, attrs, output) => {
+    const sliding = slide(input.shape, attrs.filterSize, attrs);
+    const x = channelsLast(input, sliding);
+    const common = { axes: sliding.axes, strides: stridesOf(x.shape) };
+    const positions: TensorSpec = { shape: outputShapeOf(sliding, false), dtype: 'int32' };
+    const winners = argLargest(positions, { ...common, x, filter: undefined, byTap: false });
+    return inLayout(sliding, output, (dx) =>
+      toWinners(dx, { ...common, dy: channelsLast(dy, sliding), winners }),
+    );
+  });
+
+  defineKernel(family.avgGrad, ({ dy, input }, attrs, output) => {
+    const sliding = slide(input.shape, attrs.filterSize, attrs);
+    const [{ axes }, upstream] = [sliding, channelsLast(dy, sliding)];
+    const shares = shareOut(upstream, { dy: upstream, axes });
+    return inLayout(sliding, output, (dx) => sumShares(dx, { shares, axes }));
+  });
 }
 
-const windowArgMax = kernel(WindowArgMax, ({ x, filter }, attrs, output) => {
+defineKernel(WindowArgMax, ({ x, filter }, attrs, output) => {
   const sliding = slide(x.shape, attrs.filterSize, attrs);
   const { axes, channelsFirst, inChannels } = sliding;
   const byTap = attrs.within === 'filter';
@@ -192,13 +192,9 @@ const windowArgMax = kernel(WindowArgMax, ({ x, filter }, attrs, output) => {
   );
 });
 
-const dilation2d = kernel(Dilation2D, (inputs, attrs, output) =>
+defineKernel(Dilation2D, (inputs, attrs, output) =>
   largest(output, { ...inputs, axes: slideDilation(inputs, attrs).axes }),
 );
 
-export const poolingKernels: Kernel[] = [
-  ...kernelsOf(pool2dFamily),
-  ...kernelsOf(pool3dFamily),
-  windowArgMax,
-  dilation2d,
-];
+defineFamily(pool2dFamily);
+defineFamily(pool3dFamily);

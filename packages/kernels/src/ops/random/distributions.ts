@@ -1,9 +1,10 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { RandomGamma, RandomNormal, RandomUniform, TruncatedNormal } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { bool, float, type Float, type Int, int, local, loop, select, type Uint, when } from '../../language';
 import { cos, exp, log } from '../../math';
+import { polynomial } from '../../math/approximation';
 import { param, portable } from '../../portable';
 import { belowOne, betweenZeroAndOne, keyOf, wordsAt } from './philox';
 
@@ -72,9 +73,9 @@ const normal = sampler('randomNormal', (words, [mean, deviation]) =>
 
 /** The share of a normal distribution that lies within two standard deviations. */
 const WITHIN_TWO = 0.9544997361036416;
-/** √2 · erfinv(t) / t as a polynomial in -log(1 - t²), highest power first: a least-squares fit up to WITHIN_TWO. */
+/** √2 · erfinv(t) / t as a polynomial in -log(1 - t²): a least-squares fit up to WITHIN_TWO. */
 const QUANTILE = [
-  -6.49709051e-6, 9.16479547e-5, -2.1815478e-4, -3.27391474e-3, 0.0163226116, 0.32811839, 1.2533141,
+  1.2533141, 0.32811839, 0.0163226116, -3.27391474e-3, -2.1815478e-4, 9.16479547e-5, -6.49709051e-6,
 ];
 
 // Inverting the distribution takes no retries, and leaves no threshold on which devices could part ways.
@@ -83,8 +84,7 @@ const truncated = sampler('truncatedNormal', (words, [mean, deviation, least, gr
     .sub(0.5)
     .mul(2 * WITHIN_TWO);
   const w = log(float(1).sub(t).mul(t.add(1))).neg();
-  const ratio = QUANTILE.map(float).reduce((sum, coefficient) => sum.mulAdd(w, coefficient));
-  return ratio.mul(t).mulAdd(deviation, mean).clamp(least, greatest);
+  return polynomial(w, QUANTILE).mul(t).mulAdd(deviation, mean).clamp(least, greatest);
 });
 
 /** At least 95% of attempts succeed, so fewer than one element in 10¹⁰ uses them all up. */
@@ -112,25 +112,26 @@ const gamma = sampler('randomGamma', (words, [d, c, boost, scale]) => {
   return sample.get().mul(shrink).mul(scale);
 });
 
-export const distributionKernels: Kernel[] = [
-  kernel(RandomUniform, (_, { minval, maxval, dtype, seed }, output) => {
-    if (dtype === 'int32') {
-      const low = Math.ceil(minval);
-      const args = { key: keyOf(seed), low, count: (Math.ceil(maxval) - low) | 0 };
-      return uniformInt(output, args, [sizeFromShape(output.shape)]);
-    }
-    return uniform(output, seed, [minval, maxval - minval, Math.max(minval, floatBelow(maxval))]);
-  }),
-  kernel(RandomNormal, (_, { mean, stdDev, seed }, output) => normal(output, seed, [mean, stdDev])),
-  kernel(TruncatedNormal, (_, { mean, stdDev, dtype, seed }, output) => {
-    const [least, greatest] = [-2, 2].map((side) => mean + side * Math.abs(stdDev));
-    const whole = [Math.ceil(least), Math.floor(greatest)];
-    const bounds = dtype === 'int32' && whole[0] <= whole[1] ? whole : [least, greatest];
-    return truncated(output, seed, [mean, stdDev, ...bounds]);
-  }),
-  kernel(RandomGamma, (_, { alpha, beta, seed }, output) => {
-    // A shape below 1 is sampled as `alpha + 1`, and then shrunk.
-    const d = (alpha < 1 ? alpha + 1 : alpha) - 1 / 3;
-    return gamma(output, seed, [d, 1 / Math.sqrt(9 * d), alpha < 1 ? 1 / alpha : 0, 1 / beta]);
-  }),
-];
+defineKernel(RandomUniform, (_, { minval, maxval, dtype, seed }, output) => {
+  if (dtype === 'int32') {
+    const low = Math.ceil(minval);
+    const args = { key: keyOf(seed), low, count: (Math.ceil(maxval) - low) | 0 };
+    return uniformInt(output, args, [sizeFromShape(output.shape)]);
+  }
+  return uniform(output, seed, [minval, maxval - minval, Math.max(minval, floatBelow(maxval))]);
+});
+
+defineKernel(RandomNormal, (_, { mean, stdDev, seed }, output) => normal(output, seed, [mean, stdDev]));
+
+defineKernel(TruncatedNormal, (_, { mean, stdDev, dtype, seed }, output) => {
+  const [least, greatest] = [-2, 2].map((side) => mean + side * Math.abs(stdDev));
+  const whole = [Math.ceil(least), Math.floor(greatest)];
+  const bounds = dtype === 'int32' && whole[0] <= whole[1] ? whole : [least, greatest];
+  return truncated(output, seed, [mean, stdDev, ...bounds]);
+});
+
+defineKernel(RandomGamma, (_, { alpha, beta, seed }, output) => {
+  // A shape below 1 is sampled as `alpha + 1`, and then shrunk.
+  const d = (alpha < 1 ? alpha + 1 : alpha) - 1 / 3;
+  return gamma(output, seed, [d, 1 / Math.sqrt(9 * d), alpha < 1 ? 1 / alpha : 0, 1 / beta]);
+});

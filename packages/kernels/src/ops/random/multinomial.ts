@@ -1,5 +1,5 @@
 import { Multinomial } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { fold, int, select } from '../../language';
 import { elementwise, param, portable, viewOf } from '../../portable';
 import { linesAlong } from '../reduction/lines';
@@ -31,24 +31,18 @@ const drawOutcome = portable(
   },
 );
 
-export const multinomialKernel = kernel(
-  Multinomial,
-  ({ logits }, { numSamples, seed, normalized }, output) => {
-    const lines = linesAlong(logits, -1);
-    const { outer, length } = lines;
-    const weights = normalized ? logits : softmaxLines({ ...lines, log: false }, logits);
-    const totals = { shape: logits.shape.with(-1, 1), dtype: logits.dtype };
-    const total = reduceLines({ ...lines, x: weights, kind: 'sum' }, totals);
-    const tickets = ticketsOf({ shape: logits.shape, dtype: 'int32' }, [weights, total]);
-    const issued = scanLines(
-      { ...lines, x: tickets, kind: 'sum', exclusive: false, reverse: false },
-      tickets,
-    );
-    const args = {
-      key: keyOf(seed),
-      issued: viewOf(issued, [outer, length]),
-      bits: 32 - Math.clz32(length - 1),
-    };
-    return drawOutcome(output, args, [outer, numSamples]);
-  },
-);
+defineKernel(Multinomial, ({ logits }, { numSamples, seed, normalized }, output) => {
+  const lines = linesAlong(logits, -1);
+  const { outer, length } = lines;
+  const weights = normalized ? logits : softmaxLines({ ...lines, log: false }, logits);
+  const totals = { shape: logits.shape.with(-1, 1), dtype: logits.dtype };
+  const total = reduceLines({ ...lines, x: weights, kind: 'sum' }, totals);
+  const tickets = ticketsOf({ shape: logits.shape, dtype: 'int32' }, [weights, total]);
+  const issued = scanLines({ ...lines, x: tickets, kind: 'sum', exclusive: false, reverse: false }, tickets);
+  const args = {
+    key: keyOf(seed),
+    issued: viewOf(issued, [outer, length]),
+    bits: 32 - Math.clz32(length - 1),
+  };
+  return drawOutcome(output, args, [outer, numSamples]);
+});

@@ -1,6 +1,6 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { ArgMax, ArgMin } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { type Int, local, loop, select, type Value, when } from '../../language';
 import { param, portable } from '../../portable';
 import { filled } from '../creation/fill';
@@ -53,7 +53,5 @@ function argExtreme(x: Tensor, axis: number, greatest: boolean, output: TensorSp
   return winners;
 }
 
-export const argExtremeKernels: Kernel[] = [
-  kernel(ArgMax, ({ x }, { axis }, output) => argExtreme(x, axis, true, output)),
-  kernel(ArgMin, ({ x }, { axis }, output) => argExtreme(x, axis, false, output)),
-];
+defineKernel(ArgMax, ({ x }, { axis }, output) => argExtreme(x, axis, true, output));
+defineKernel(ArgMin, ({ x }, { axis }, output) => argExtreme(x, axis, false, output));

@@ -1,5 +1,5 @@
 import { FusedBatchNorm, NearbyChannelSum } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import { float, type Float, fold, guarded, inRange } from '../../language';
 import { elementwise, param, portable, viewOf } from '../../portable';
 import { linesAlong } from './lines';
@@ -24,16 +24,15 @@ const nearbySum = portable(
     }),
 );
 
-export const normalizationKernels: Kernel[] = [
-  kernel(FusedBatchNorm, ({ x, scale, offset, mean, variance }, { varianceEpsilon }, output) => {
-    // The root and the division are done once for each variance, not for each element.
-    const operands = [x, mean, inverseDeviation(variance, [variance], [varianceEpsilon])];
-    if (scale) operands.push(scale);
-    return offset ? standardizeAndOffset(output, [offset, ...operands]) : standardize(output, operands);
-  }),
-  kernel(NearbyChannelSum, ({ x }, { depthRadius }, output) => {
-    const { outer, length } = linesAlong(x, -1);
-    const grid = [outer, length];
-    return nearbySum(output, { x: viewOf(x, grid), radius: Math.min(depthRadius, length) }, grid);
-  }),
-];
+defineKernel(FusedBatchNorm, ({ x, scale, offset, mean, variance }, { varianceEpsilon }, output) => {
+  // The root and the division are done once for each variance, not for each element.
+  const operands = [x, mean, inverseDeviation(variance, [variance], [varianceEpsilon])];
+  if (scale) operands.push(scale);
+  return offset ? standardizeAndOffset(output, [offset, ...operands]) : standardize(output, operands);
+});
+
+defineKernel(NearbyChannelSum, ({ x }, { depthRadius }, output) => {
+  const { outer, length } = linesAlong(x, -1);
+  const grid = [outer, length];
+  return nearbySum(output, { x: viewOf(x, grid), radius: Math.min(depthRadius, length) }, grid);
+});

@@ -2,8 +2,7 @@
 // and the last launch joins the parts and computes the result.
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { broadcastShapes, type Shape } from '@isotensor/core/backend';
-import { FusedReduction } from '@isotensor/core/internal';
-import { type Kernel, preparingKernel } from '../../kernel';
+import { defineChainKernel } from '../../kernel';
 import { type Float, fold, type Int, int, type Value } from '../../language';
 import { broadcast, type Input, param, permuted, portable, viewOf } from '../../portable';
 import { type Chain, scheduled } from '../../schedules';
@@ -79,7 +78,7 @@ const reduceChain = scheduled('reduceChain', ({ outer, length, inner, xs, chain,
   return launch(output, false);
 });
 
-export const reduceChainKernel: Kernel = preparingKernel(FusedReduction, ({ links }) => {
+defineChainKernel('FusedReduction', ({ links }) => {
   const chained = chainOf(links);
   return ({ xs }, output) => {
     const [outer, length, inner] = xs.reduce<Shape>((all, { shape }) => broadcastShapes(all, shape), []);

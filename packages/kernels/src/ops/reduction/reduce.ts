@@ -1,12 +1,12 @@
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { resolveAxes, type Shape, sizeFromShape, view } from '@isotensor/core/backend';
-import { type Kernel, kernelNamed } from '../../kernel';
+import { defineKernelOf } from '../../kernel';
 import { fold, guarded, type Int, type Value } from '../../language';
-import { param, portable } from '../../portable';
 import { type ReductionKind as Kind, scheduled, type Solver } from '../../schedules';
+import { portably } from '../../without-workgroups';
 import { convert } from '../cast';
 import { filled } from '../creation/fill';
-import { layout, perLine } from './lines';
+import { perLine } from './lines';
 
 export const COMBINE: Record<Kind, (a: Value, b: Value) => Value> = {
   sum: (a, b) => a.add(b),
@@ -44,28 +44,8 @@ export function foldPart(
   return guarded(last.lt(length), () => combine(most, at(last)), most);
 }
 
-const reducePass = portable(
-  'reduce',
-  { x: param.tensor, kind: param.constant<Kind>(), divisor: param.float },
-  ({ x, kind, divisor }, { at: [line, part, ...lane], shape: [, parts] }) => {
-    const total = foldPart(kind, x.shape[1], part, parts, (position) => x.at(line, position, ...lane));
-    return kind === 'mean' ? total.div(divisor) : total;
-  },
-);
-
 /** `length` must not be 0. */
-export const reduceLines: Solver<'reduce'> = scheduled('reduce', (lines, output) => {
-  const { kind } = lines;
-  let { x, length } = lines;
-  do {
-    const parts = Math.ceil(length / FAN_IN);
-    const { grid, view } = layout(lines, parts);
-    const args = { x: view(x, length), kind, divisor: parts > 1 ? 1 : lines.length };
-    x = reducePass(parts > 1 ? perLine(lines, parts, output.dtype) : output, args, grid);
-    length = parts;
-  } while (length > 1);
-  return x;
-});
+export const reduceLines: Solver<'reduce'> = scheduled('reduce', portably('reduce'));
 
 interface Run {
   size: number;
@@ -103,19 +83,17 @@ function reduceAxes(source: Tensor, axes: readonly number[], kind: Kind, output:
   return queue.length > 0 ? x : view(x, output.shape);
 }
 
-function reduction(name: string, kind: Kind): Kernel {
-  return kernelNamed<{ x: Tensor }>(name, ({ x }, output, { axis, reductionIndices = axis }) => {
+function reduction(name: string, kind: Kind): void {
+  defineKernelOf<{ x: Tensor }>(name, ({ x }, { axis, reductionIndices = axis }, output) => {
     const axes = resolveAxes(reductionIndices as number | number[] | undefined, x.rank);
     return reduceAxes(x, axes, kind, output);
   });
 }
 
-export const reduceKernels: Kernel[] = [
-  reduction('Sum', 'sum'),
-  reduction('Mean', 'mean'),
-  reduction('Prod', 'prod'),
-  reduction('Max', 'max'),
-  reduction('Min', 'min'),
-  reduction('All', 'min'),
-  reduction('Any', 'max'),
-];
+reduction('Sum', 'sum');
+reduction('Mean', 'mean');
+reduction('Prod', 'prod');
+reduction('Max', 'max');
+reduction('Min', 'min');
+reduction('All', 'min');
+reduction('Any', 'max');

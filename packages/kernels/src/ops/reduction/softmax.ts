@@ -1,6 +1,6 @@
 import { view } from '@isotensor/core/backend';
 import { LogSoftmax, Softmax } from '@isotensor/core/internal';
-import { type Kernel, kernel } from '../../kernel';
+import { defineKernel } from '../../kernel';
 import type { Float } from '../../language';
 import { expOfNonPositive, log } from '../../math';
 import { elementwise, viewOf } from '../../portable';
@@ -27,11 +27,10 @@ export const softmaxLines: Solver<'softmax'> = scheduled('softmax', (lines, outp
   );
 });
 
-export const softmaxKernels: Kernel[] = [
-  kernel(Softmax, ({ logits }, { dim }, output) =>
-    softmaxLines({ ...linesAlong(logits, dim), log: false }, output),
-  ),
-  kernel(LogSoftmax, ({ logits }, { axis }, output) =>
-    softmaxLines({ ...linesAlong(logits, axis), log: true }, output),
-  ),
-];
+defineKernel(Softmax, ({ logits }, { dim }, output) =>
+  softmaxLines({ ...linesAlong(logits, dim), log: false }, output),
+);
+
+defineKernel(LogSoftmax, ({ logits }, { axis }, output) =>
+  softmaxLines({ ...linesAlong(logits, axis), log: true }, output),
+);

@@ -1,12 +1,14 @@
 import { enclosingPowerOfTwo, type Tensor, type TensorSpec } from '@isotensor/core';
 import { sizeFromShape } from '@isotensor/core/backend';
 import { checkShape, PlanarFFT } from '@isotensor/core/internal';
-import { kernel } from '../../kernel';
+import { currentDevice } from '../../device';
+import { defineKernel } from '../../kernel';
 import { float, type Float, guarded, int, select } from '../../language';
 import { param, portable, viewOf } from '../../portable';
 import { type Problems, scheduled, type Solver } from '../../schedules';
+import { withoutWorkgroups } from '../../without-workgroups';
 import { filled } from '../creation/fill';
-import { chirp, productPlane } from './phasors';
+import { chirp, productPlane, twiddles } from './phasors';
 import { radicesOf, stockham } from './stockham';
 
 /** Complex products of lines [2, outer, length, inner] with `factors`, cut or padded with zeros to the grid. */
@@ -58,10 +60,12 @@ function bluestein({ x, outer, length, inner, inverse, scale }: Problems['fft'],
 const fft: Solver<'fft'> = scheduled('fft', (problem, output) => {
   if (problem.x.size === 0) return filled(output, 0);
   const radices = radicesOf(problem.length);
-  return radices ? stockham(problem, radices, output) : bluestein(problem, output);
+  if (!radices) return bluestein(problem, output);
+  const passes = currentDevice().hasWorkgroups ? stockham : withoutWorkgroups.stockham;
+  return passes(problem, radices, twiddles(problem.length, problem.inverse ? 1 : -1), output);
 });
 
-export const fftKernel = kernel(PlanarFFT, ({ x }, { axis, inverse, scale }, output) => {
+defineKernel(PlanarFFT, ({ x }, { axis, inverse, scale }, output) => {
   const [outer, inner] = [x.shape.slice(1, axis), x.shape.slice(axis + 1)].map(sizeFromShape);
   return fft({ x, outer, length: x.shape[axis], inner, inverse, scale }, output);
 });

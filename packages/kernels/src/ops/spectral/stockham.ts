@@ -2,16 +2,11 @@
 // length `done`. The pass joins them, `radix` at a time, into [radix * done, rest / radix].
 import type { Tensor, TensorSpec } from '@isotensor/core';
 import { float, int, select } from '../../language';
-import { param, permuted, portable, viewOf } from '../../portable';
+import { param, portable, viewOf } from '../../portable';
 import type { Problems } from '../../schedules';
-import { copy } from '../movement/copy';
-import { productPlane, twiddles } from './phasors';
 
 /** An element costs `radix` products a pass. With a larger prime than these, Bluestein's detour is cheaper. */
 const RADICES = [4, 2, 3, 5, 7, 11, 13];
-
-/** The fewest neighbours that make good vectors. */
-const WIDE = 16;
 
 /** The radices that multiply to `length`, if there are any. */
 export function radicesOf(length: number): number[] | undefined {
@@ -45,47 +40,24 @@ const pass = portable(
   },
 );
 
-/** Turns [done, rest] into [rest, done], with the twiddles that leave `done` independent transforms of length `rest`. */
-const turn = portable(
-  'fftTurn',
-  { x: param.floatTensor, roots: param.floatTensor },
-  ({ x, roots }, { at: [plane, line, j, k] }) =>
-    productPlane(
-      plane,
-      (part) => x.at(part, line, k, j),
-      (part) => roots.at(part, j.mul(k)),
-    ),
-);
-
-export function stockham(problem: Problems['fft'], radices: readonly number[], output: TensorSpec): Tensor {
-  const roots = twiddles(problem.length, problem.inverse ? 1 : -1);
-  let { x, outer, inner } = problem;
-  const advance = (next: Tensor): void => {
-    if (x !== problem.x) x.dispose();
-    x = next;
-  };
-  const swap = (rows: number, columns: number): void =>
-    advance(copy({ source: permuted(viewOf(x, [2, rows, columns]), [0, 2, 1]) }, output));
-
-  // Vectors run along `rest` and `inner`. Where those run out, the batch takes their place, or else `done` does.
-  const acrossBatch = inner === 1 && outer >= WIDE;
-  if (acrossBatch) {
-    swap(outer, problem.length);
-    [outer, inner] = [1, outer];
-  }
-  let [done, rest] = [1, problem.length];
+/** The passes of `radices`, which may leave a part of the length undone. `roots` may be those of a multiple of it. */
+export function stockham(
+  problem: Problems['fft'],
+  radices: readonly number[],
+  roots: Tensor,
+  output: TensorSpec,
+): Tensor {
+  const { outer, inner, scale } = problem;
+  let [x, done, rest] = [problem.x, 1, problem.length];
   for (const radix of radices.length > 0 ? radices : [1]) {
-    if (inner === 1 && done >= WIDE && done * radix > rest) {
-      advance(turn(output, { x: viewOf(x, [2, outer, done, rest]), roots }, [2, outer, rest, done]));
-      [done, inner] = [1, done];
-    }
     rest /= radix;
     const source = viewOf(x, [2, outer, done, radix, rest * inner]);
-    const stride = problem.length / (done * radix);
-    const args = { x: source, roots, radix, stride, scale: rest === 1 ? problem.scale : 1 };
-    advance(pass(output, args, [2, outer, radix, done, rest * inner]));
+    const stride = roots.size / (2 * done * radix);
+    const args = { x: source, roots, radix, stride, scale: rest === 1 ? scale : 1 };
+    const next = pass(output, args, [2, outer, radix, done, rest * inner]);
+    if (x !== problem.x) x.dispose();
+    x = next;
     done *= radix;
   }
-  if (acrossBatch) swap(problem.length, inner);
   return x;
 }

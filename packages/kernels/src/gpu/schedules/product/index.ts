@@ -1,9 +1,10 @@
 // Matrix products, convolutions and their filters' gradients, each as the product of two `Operand`s.
-import type { Tensor } from '@isotensor/core';
+import type { Tensor, TensorSpec } from '@isotensor/core';
 import { NO_EPILOGUE } from '../../../ops/linalg/epilogue';
 import { merged, restrided, type View, viewOf } from '../../../portable';
-import type { Schedules, Window } from '../../../schedules';
+import type { Epilogue, Schedules, Window } from '../../../schedules';
 import { Bound } from '../../workgroup/kernel';
+import { withFusedEpilogue } from '../epilogue';
 import type { Digit, Operand } from './operand';
 import { multiply } from './plan';
 import type { Stages } from './staged';
@@ -60,6 +61,9 @@ function patchesOf(x: Tensor, window: Window): Operand {
   };
 }
 
+const sumsOfNothing = (epilogue: Epilogue, output: TensorSpec, { outChannels }: Window): Tensor =>
+  withFusedEpilogue(epilogue, output, { channels: outChannels, parts: 0 }, () => undefined);
+
 export const productSchedules = (stages: Stages): Partial<Schedules> => ({
   matMul({ a, b, epilogue }, output) {
     if (output.dtype !== 'float32' || a.shape.at(-1) === 0) return undefined;
@@ -69,7 +73,7 @@ export const productSchedules = (stages: Stages): Partial<Schedules> => ({
   },
 
   conv2d({ x, filter, window, epilogue }, output) {
-    if (x.size === 0 || filter.size === 0) return undefined;
+    if (x.size === 0 || filter.size === 0) return sumsOfNothing(epilogue, output, window);
     return multiply(
       stages,
       patchesOf(x, window),
@@ -80,7 +84,7 @@ export const productSchedules = (stages: Stages): Partial<Schedules> => ({
   },
 
   conv2dFilterGradient({ x, dy, window }, output) {
-    if (x.size === 0 || dy.size === 0) return undefined;
+    if (x.size === 0 || dy.size === 0) return sumsOfNothing(NO_EPILOGUE, output, window);
     return multiply(
       stages,
       flipped(patchesOf(x, window)),

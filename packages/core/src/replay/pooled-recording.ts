@@ -1,20 +1,9 @@
-import type { DataId, TypedArray } from '@isotensor/core';
-import type { DeviceDataType } from '@isotensor/core/backend';
-import { Check, type Plan, type Recording, type PlannedStep, Written } from '@isotensor/core/internal';
-import type { Pool, Sized } from './memory/pool';
-import type { WorkgroupSource } from './workgroup/source';
+import type { DataId } from '../engine/backend-interface';
+import type { DeviceDataType, TypedArray } from '../tensor/dtype';
+import { Check, type Plan, type PlannedStep, type Recording, Written } from './plan';
 
 /** Enough for results that take turns as inputs, or that the caller holds on to for a run or two. */
 const BLOCKS_PER_PLACE = 4;
-
-export interface Launch {
-  readonly source: WorkgroupSource;
-  readonly groups: number;
-  readonly args: readonly number[];
-}
-
-/** A launch of workgroups, or a function that launches or draws. */
-export type Work<M> = Launch | ((memories: readonly M[]) => void);
 
 /** Steps in the form that a device takes all at once. */
 export interface LaunchList<M> {
@@ -24,25 +13,32 @@ export interface LaunchList<M> {
   dispose(): void;
 }
 
-export type Blocks<M extends Sized> = Pick<Pool<M>, 'take' | 'takeAgain' | 'give'>;
+/** A device's blocks of memory, of type `M`. */
+export interface Blocks<M> {
+  take(bytes: number): M;
+  /** Takes this very block, if it is idle. */
+  takeAgain(memory: M): boolean;
+  give(memory: M): void;
+}
 
 /** What a recording needs of its backend. */
-export interface Stage<M extends Sized> {
+export interface Stage<M, Work> {
   readonly pool: Blocks<M>;
   /** The recordings that are not yet disposed. */
-  readonly recordings: Set<GpuRecording<M>>;
+  readonly recordings: Set<PooledRecording<M, Work>>;
   peek(dataId: DataId): TypedArray | undefined;
   memoryOf(dataId: DataId): M;
   uploaded(values: TypedArray, dtype: DeviceDataType): M;
   bufferOver(memory: M, size: number, dtype: DeviceDataType): DataId;
-  listOf(steps: readonly PlannedStep<Work<M>>[]): LaunchList<M>;
+  listOf(steps: readonly PlannedStep<Work>[]): LaunchList<M>;
 }
 
 /**
- * It borrows its places from the pool for each replay, so recordings share their memory with each other and with
- * eager ops. It asks for the blocks that it had before, since the device keeps what it has made for those.
+ * The recording of a device whose memory is a pool of blocks. It borrows its places for each replay, so recordings
+ * share their memory with each other and with eager ops. It asks for the blocks that it had before, since the
+ * device keeps what it has made for those.
  */
-export class GpuRecording<M extends Sized> implements Recording {
+export class PooledRecording<M, Work> implements Recording {
   /** The memory of the values that the run wrote from the host. */
   readonly owned: M[] = [];
   private readonly constants: M[];
@@ -51,8 +47,8 @@ export class GpuRecording<M extends Sized> implements Recording {
   private readonly list: LaunchList<M>;
 
   constructor(
-    private readonly plan: Plan<Work<M>>,
-    private readonly stage: Stage<M>,
+    private readonly plan: Plan<Work>,
+    private readonly stage: Stage<M, Work>,
   ) {
     const { steps, inputCount } = plan;
     // As in eager mode, only what the host holds is checked, and of all that varies that can be only an input.
@@ -65,7 +61,7 @@ export class GpuRecording<M extends Sized> implements Recording {
         constant instanceof Written ? this.own(constant) : stage.memoryOf(constant),
       );
       this.list = stage.listOf(
-        steps.filter((step): step is PlannedStep<Work<M>> => !(step.work instanceof Check)),
+        steps.filter((step): step is PlannedStep<Work> => !(step.work instanceof Check)),
       );
     } catch (error) {
       for (const memory of this.owned) stage.pool.give(memory);

@@ -1,4 +1,0 @@
-import type { Kernel } from '../../kernel';
-import { fftKernel } from './fft';
-
-export const spectralKernels: Kernel[] = [fftKernel];
