@@ -22,6 +22,14 @@ test.each([
     expect(tf.backend()).toMatchObject({ isSoftware: true, traits: { hasFastSharedMemory: false } });
   });
 
+  test('a convolution over no channels is its bias, and a filter that met no pixel has no gradient', () => {
+    const [x, filter] = [tf.zeros([1, 2, 1, 0]), tf.zeros([1, 1, 0, 2])];
+    const y = tf.fused.conv2d({ x, filter, strides: 1, pad: 'same', bias: [-1, 3], activation: 'relu' });
+    expect([...y.dataSync()]).toEqual([0, 3, 0, 3]);
+    const gradient = tf.grad((weights) => tf.conv2d(tf.zeros([0, 2, 2, 1]), weights, 1, 'same'));
+    expect([...gradient(tf.ones([1, 1, 1, 2])).dataSync()]).toEqual([0, 0]);
+  });
+
   test('moving data keeps every bit', () => {
     const words = Int32Array.of(1, -(2 ** 31), 0x807fffff, 0x7f800001, 0xffc12345, 0x7f800000, 0, -1);
     const x = tf.tensor(new Float32Array(words.buffer), [2, 4]);
