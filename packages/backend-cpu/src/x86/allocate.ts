@@ -1,32 +1,76 @@
-// Gives every register a real one, and then every instruction its real form.
-import { Address, type Instruction, isMove, MOVE, type Operand, Reg, roleOf } from './machine';
-import type { Spilled } from './spill';
+// Gives every register a real one. A lifetime is one stretch, so one pass finds them if all fit at every moment.
+import { type Analysis, foldableOperand, type Lifetime } from './lifetimes';
+import { Address, type Instruction, type Kind, MOVE, type Operand, Reg, roleOf, STORE } from './machine';
+import { addRealForm } from './real-forms';
 
 /** All but rax, rdx, rsp and r15. */
 export const SCALARS = [1, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14];
 
-/** A lifetime is one stretch, so a single pass finds registers for all if they fit at every moment. */
-export function assignRegisters({ instructions, lifetimes }: Spilled, vectors: number): void {
-  const scalarsBusyUntil = new Int32Array(16).fill(2 ** 30);
-  for (const number of SCALARS) scalarsBusyUntil[number] = -1;
-  const vectorsBusyUntil = new Int32Array(vectors).fill(-1);
-  for (let i = 0; i < lifetimes.length; i++) {
-    const { reg, start, end } = lifetimes[i];
-    const busyUntil = reg.kind === 'vector' ? vectorsBusyUntil : scalarsBusyUntil;
-    reg.number = freeRegister(reg, instructions[start >> 1], busyUntil, start);
-    busyUntil[reg.number] = end;
+class Allocator {
+  readonly real: Instruction[] = [];
+  /** The last moment at which each real register is needed. */
+  private readonly scalars = new Int32Array(16).fill(2 ** 30);
+  private readonly vectors: Int32Array;
+
+  constructor(vectors: number) {
+    for (const number of SCALARS) this.scalars[number] = -1;
+    this.vectors = new Int32Array(vectors).fill(-1);
+  }
+
+  /** Each use of a spilled register loads it into a new one, or takes it from memory. */
+  loadOperands(instruction: Instruction, reading: number): void {
+    const { operands } = instruction;
+    const role = roleOf(instruction.name);
+    const foldable = foldableOperand(instruction);
+    for (let k = role === 'use' ? 0 : 1; k < operands.length; k++) {
+      const operand = operands[k];
+      const until = role === 'tied' && k > 1 ? reading + 1 : reading;
+      if (operand instanceof Reg)
+        operands[k] = (k === foldable && operand.lifetime?.slot) || this.loaded(operand, reading, until);
+      else if (operand instanceof Address) {
+        const { base, offset, index, scale } = operand;
+        const start = base instanceof Reg ? this.loaded(base, reading, until) : base;
+        operands[k] = new Address(start, offset, index && this.loaded(index, reading, until), scale);
+      }
+    }
+  }
+
+  /** Adds an instruction that writes to `result`, and then the store of that if it has been spilled. */
+  write(instruction: Instruction, { regs, slot, start, end }: Lifetime, writing: number): void {
+    const { kind, home } = regs[0];
+    if (!slot) {
+      if (start === writing) {
+        const number = this.take(kind, writing, end, instruction);
+        for (let i = 0; i < regs.length; i++) regs[i].number = number;
+      }
+      addRealForm(this.real, instruction);
+    } else if (!home) {
+      const brief = (instruction.operands[0] = new Reg(kind, this.take(kind, writing, writing, instruction)));
+      addRealForm(this.real, instruction);
+      this.real.push({ name: STORE[kind], operands: [slot, brief] });
+    }
+  }
+
+  private loaded(reg: Reg, from: number, until: number): Reg {
+    const slot = reg.lifetime?.slot;
+    if (!slot) return reg;
+    const brief = new Reg(reg.kind, this.take(reg.kind, from, until));
+    this.real.push({ name: MOVE[reg.kind], operands: [brief, slot] });
+    return brief;
+  }
+
+  private take(kind: Kind, from: number, until: number, maker?: Instruction): number {
+    const busyUntil = kind === 'vector' ? this.vectors : this.scalars;
+    const number = freeRegister(kind, busyUntil, from, maker);
+    busyUntil[number] = until;
+    return number;
   }
 }
 
-function freeRegister(
-  { kind }: Reg,
-  { name, operands }: Instruction,
-  busyUntil: Int32Array,
-  moment: number,
-): number {
+function freeRegister(kind: Kind, busyUntil: Int32Array, moment: number, maker?: Instruction): number {
   // In the register of an operand that ends here, a result needs no copy.
-  for (let k = name === 'fma' ? 3 : 1; k > 0; k--) {
-    const source = operands[k];
+  for (let k = !maker ? 0 : maker.name === 'fma' ? 3 : 1; k > 0; k--) {
+    const source: Operand = (maker as Instruction).operands[k];
     if (source instanceof Reg && source.kind === kind && busyUntil[source.number] < moment)
       return source.number;
   }
@@ -34,41 +78,31 @@ function freeRegister(
   throw new Error('The x86 compiler ran out of registers.');
 }
 
-const isSame = (a: Operand, b: Operand): boolean =>
-  a instanceof Reg && b instanceof Reg && a.number === b.number;
-
-function addCopy(real: Instruction[], to: Operand, from: Operand): void {
-  if (!isSame(to, from)) real.push({ name: MOVE[(to as Reg).kind], operands: [to, from] });
-}
-
-/** Each form of a fused multiply-add overwrites another operand, and may take its last from memory. */
-function addFusedMulAdd(real: Instruction[], result: Operand, a: Operand, b: Operand, c: Operand): void {
-  if (isSame(result, c)) real.push({ name: 'vfmadd231ps', operands: [result, a, b] });
-  else if (isSame(result, b)) real.push({ name: 'vfmadd213ps', operands: [result, a, c] });
-  else {
-    addCopy(real, result, a);
-    if (b instanceof Reg) real.push({ name: 'vfmadd213ps', operands: [result, b, c] });
-    else real.push({ name: 'vfmadd132ps', operands: [result, c, b] });
+/** Marks the instructions that read a spilled register. */
+function readersOfSpills({ instructions, lifetimes }: Analysis): Uint8Array {
+  const readers = new Uint8Array(instructions.length);
+  for (let i = 0; i < lifetimes.length; i++) {
+    const { slot, occurrences } = lifetimes[i];
+    for (let k = 0; slot && k < occurrences.length; k++) {
+      const { from } = occurrences[k];
+      if ((from & 1) === 0) readers[from >> 1] = 1;
+    }
   }
+  return readers;
 }
 
-/** Unlike `add`, it needs no copy of its first operand. */
-const sumInto = (result: Operand, sum: Address): Instruction => ({ name: 'lea', operands: [result, sum] });
-
-export function realForms(instructions: readonly Instruction[]): Instruction[] {
-  const real: Instruction[] = [];
-  instructions.forEach((instruction) => {
-    const { name, operands } = instruction;
-    if (name === 'fma') addFusedMulAdd(real, operands[0], operands[1], operands[2], operands[3]);
-    else if (isMove(instruction)) addCopy(real, operands[0], operands[1]);
-    else if (name === 'add.imm' && !isSame(operands[0], operands[1]))
-      real.push(sumInto(operands[0], new Address(operands[1] as Reg, operands[2] as number)));
-    else if (name === 'add' && operands[2] instanceof Reg && !isSame(operands[0], operands[1]))
-      real.push(sumInto(operands[0], new Address(operands[1] as Reg, 0, operands[2])));
-    else if (roleOf(name) === 'tied') {
-      addCopy(real, operands[0], operands[1]);
-      real.push({ name, operands: operands.toSpliced(1, 1) });
-    } else real.push(instruction);
-  });
-  return real;
+/** The instructions in their real forms, with the loads and stores of what has been spilled. */
+export function allocate(analysis: Analysis, vectors: number): Instruction[] {
+  const { instructions } = analysis;
+  const allocator = new Allocator(vectors);
+  const readers = readersOfSpills(analysis);
+  for (let at = 0; at < instructions.length; at++) {
+    const instruction = instructions[at];
+    if (!instruction) continue;
+    if (readers[at]) allocator.loadOperands(instruction, 2 * at);
+    const result = roleOf(instruction.name) !== 'use' && (instruction.operands[0] as Reg).lifetime;
+    if (result) allocator.write(instruction, result, 2 * at + 1);
+    else addRealForm(allocator.real, instruction);
+  }
+  return allocator.real;
 }

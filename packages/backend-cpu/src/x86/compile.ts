@@ -3,8 +3,9 @@
 // A model's first run waits for these passes while V8 still interprets them. So their inner loops do without
 // iterators, spreads, closures and arrays that are taken apart, each of which costs more than the work itself.
 import type { RoutineSource } from '../vector/routine-source';
-import { assignRegisters, realForms, SCALARS } from './allocate';
+import { allocate, SCALARS } from './allocate';
 import { coalesce } from './coalesce';
+import { analyze } from './lifetimes';
 import {
   Address,
   FRAME,
@@ -54,9 +55,11 @@ export const vectorRegisters = (lanes: number): number => (lanes === 16 ? 32 : 1
 export function compileRoutine(source: RoutineSource, lanes: number, heapAddress: number): Program {
   const program = selectInstructions(source, lanes);
   const vectors = vectorRegisters(lanes);
-  const spilled = spill(coalesce(program.instructions), { scalars: SCALARS.length, vectors }, lanes);
-  assignRegisters(spilled, vectors);
+  const analysis = analyze(program.instructions);
+  coalesce(analysis);
+  const frameBytes = spill(analysis, { scalars: SCALARS.length, vectors }, lanes);
+  const body = allocate(analysis, vectors);
   // Code without VEX prefixes, such as the engine's, is slow while the upper halves of the registers are in use.
-  const body = [...realForms(spilled.instructions), instruction('vzeroupper')];
-  return { instructions: withFrame(body, spilled.frameBytes, heapAddress), constants: program.constants };
+  body.push(instruction('vzeroupper'));
+  return { instructions: withFrame(body, frameBytes, heapAddress), constants: program.constants };
 }

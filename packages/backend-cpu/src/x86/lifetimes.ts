@@ -2,27 +2,38 @@
 import { Address, type Instruction, Label, type Name, Reg, roleOf } from './machine';
 import { type Mnemonic, type Opcode, OPCODES } from './opcodes';
 
-/** How many times a loop is guessed to run. */
-const LOOP_WEIGHT = 8;
-
 export interface Occurrence {
-  readonly instruction: number;
-  /** The moments at which it needs a register. */
+  /** The moments at which it needs a register. It is a write if the first is odd. */
   readonly from: number;
   readonly to: number;
-  readonly isWrite: boolean;
   /** Whether the instruction could take it from memory. */
   readonly canFold: boolean;
 }
 
 export interface Lifetime {
-  readonly reg: Reg;
-  readonly start: number;
+  /** The registers that hold its value, and so can be one. The first says what kind that is, and has its home. */
+  readonly regs: Reg[];
+  start: number;
   end: number;
   writes: number;
-  readonly occurrences: Occurrence[];
-  /** The list that it was made for. */
-  readonly among: readonly Lifetime[];
+  occurrences: Occurrence[];
+  /** Where it is kept, if it has been spilled. */
+  slot: Address | undefined;
+}
+
+/** The moments of a label, and of a jump back to it. */
+export interface Loop {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** What the passes know of a routine. They keep the instructions' places, and so the moments. */
+export interface Analysis {
+  /** A copy that has been removed leaves a hole. */
+  readonly instructions: (Instruction | undefined)[];
+  /** An inner one comes before those around it. */
+  readonly loops: readonly Loop[];
+  lifetimes: Lifetime[];
 }
 
 function memorySource({ slots, role }: Opcode): number {
@@ -32,7 +43,7 @@ function memorySource({ slots, role }: Opcode): number {
   return role === 'tied' ? slot + 1 : slot;
 }
 
-const memorySources = new Map<Name, number>([['label', -1]]);
+const memorySources = new Map<Name, number>();
 
 /** The operand that may be in memory, if that is a source. */
 export function foldableOperand({ name, operands }: Instruction): number {
@@ -42,45 +53,25 @@ export function foldableOperand({ name, operands }: Instruction): number {
   return source;
 }
 
-interface Loop {
-  readonly start: number;
-  readonly end: number;
-}
-
-/** The loops, which are the jumps backwards. An inner one comes before those around it. */
-function findLoops(instructions: readonly Instruction[]): Loop[] {
-  const seen = new Map<Label, number>();
-  const loops: Loop[] = [];
-  for (let i = 0; i < instructions.length; i++) {
-    const target = instructions[i].operands[0];
-    if (!(target instanceof Label)) continue;
-    if (instructions[i].name === 'label') seen.set(target, i);
-    else if (seen.has(target)) loops.push({ start: 2 * (seen.get(target) as number), end: 2 * i + 1 });
-  }
-  return loops;
-}
-
-/** About how often each instruction runs. */
-export function frequencies(instructions: readonly Instruction[]): Float64Array {
-  const weights = new Float64Array(instructions.length).fill(1);
-  for (const { start, end } of findLoops(instructions)) {
-    for (let i = start >> 1; i <= end >> 1; i++) weights[i] *= LOOP_WEIGHT;
-  }
-  return weights;
-}
-
-function note(among: Lifetime[], reg: Reg, from: number, to: number, canFold: boolean): void {
+function note(lifetimes: Lifetime[], reg: Reg, from: number, to: number, canFold: boolean): void {
   if (reg.isFixed) return;
-  const occurrence = { instruction: from >> 1, from, to, isWrite: (from & 1) === 1, canFold };
+  const occurrence = { from, to, canFold };
   const { lifetime } = reg;
-  if (lifetime?.among === among) {
+  if (lifetime) {
     if (to > lifetime.end) lifetime.end = to;
     lifetime.writes += from & 1;
     lifetime.occurrences.push(occurrence);
-  } else
-    among.push(
-      (reg.lifetime = { reg, start: from, end: to, writes: from & 1, occurrences: [occurrence], among }),
-    );
+  } else {
+    reg.lifetime = {
+      regs: [reg],
+      start: from,
+      end: to,
+      writes: 1,
+      occurrences: [occurrence],
+      slot: undefined,
+    };
+    lifetimes.push(reg.lifetime);
+  }
 }
 
 function noteOperands(lifetimes: Lifetime[], instruction: Instruction, reading: number): void {
@@ -97,23 +88,32 @@ function noteOperands(lifetimes: Lifetime[], instruction: Instruction, reading: 
       if (operand.index) note(lifetimes, operand.index, reading, to, false);
     }
   }
-  if (role !== 'use' && operands[0] instanceof Reg)
-    note(lifetimes, operands[0], reading + 1, reading + 1, false);
+  if (role !== 'use') note(lifetimes, operands[0] as Reg, reading + 1, reading + 1, false);
 }
 
-/** In the order of their starts. A register that is made before a loop and used in it lives through all of it. */
-export function lifetimesOf(instructions: readonly Instruction[]): Lifetime[] {
-  const lifetimes: Lifetime[] = [];
-  for (let i = 0; i < instructions.length; i++) noteOperands(lifetimes, instructions[i], 2 * i);
-  const loops = findLoops(instructions);
-  for (let k = 0; k < lifetimes.length; k++) {
-    const lifetime = lifetimes[k];
-    // A loop's label lies between two instructions, so none begins within so short a life.
-    if (lifetime.end - lifetime.start < 2) continue;
-    for (let i = 0; i < loops.length; i++) {
-      const { start, end } = loops[i];
-      if (lifetime.start < start && lifetime.end > start && lifetime.end < end) lifetime.end = end;
-    }
+/** A register that is made before a loop and used in it lives through all of it. */
+export function extendOverLoops(lifetime: Lifetime, loops: readonly Loop[]): void {
+  const { start } = lifetime;
+  // A loop's label lies between two instructions, so none begins within so short a life.
+  if (lifetime.end - start < 2) return;
+  for (let i = 0; i < loops.length; i++) {
+    const loop = loops[i];
+    if (start < loop.start && lifetime.end > loop.start && lifetime.end < loop.end) lifetime.end = loop.end;
   }
-  return lifetimes;
+}
+
+/** Every register must be written before it is read. */
+export function analyze(instructions: Instruction[]): Analysis {
+  const lifetimes: Lifetime[] = [];
+  const loops: Loop[] = [];
+  const seen = new Map<Label, number>();
+  for (let i = 0; i < instructions.length; i++) {
+    const instruction = instructions[i];
+    const target = instruction.operands[0];
+    if (!(target instanceof Label)) noteOperands(lifetimes, instruction, 2 * i);
+    else if (instruction.name === 'label') seen.set(target, i);
+    else if (seen.has(target)) loops.push({ start: 2 * (seen.get(target) as number), end: 2 * i + 1 });
+  }
+  for (let i = 0; i < lifetimes.length; i++) extendOverLoops(lifetimes[i], loops);
+  return { instructions, loops, lifetimes };
 }

@@ -1,146 +1,150 @@
 // Moves registers to the stack until, at every moment, the rest fit. Those of inner loops are the last to go.
-import { mapRegisters } from './coalesce';
-import { foldableOperand, frequencies, type Lifetime, lifetimesOf, type Occurrence } from './lifetimes';
-import { Address, FRAME, type Instruction, MOVE, Reg, roleOf, RSP, STORE } from './machine';
+import type { Analysis, Lifetime, Occurrence } from './lifetimes';
+import { Address, FRAME, RSP } from './machine';
 
-/** Whether a spilled register still needs a real one there. */
-const needsRegister = ({ canFold, isWrite }: Occurrence, { home }: Reg): boolean =>
-  !canFold && !(isWrite && home);
-
+/** How many times a loop is guessed to run. */
+const LOOP_WEIGHT = 8;
 /** A store's price in loads. The next use waits for it, and for a sum in a loop that is the next turn. */
 const STORE_COST = 8;
 /** Nothing has to finish before a constant or an argument is loaded again. */
 const RELOAD_COST = 1 / 4;
 
-/** What a spill costs for each moment that it frees. An operand that can stay in memory costs little. */
-function costOf({ start, end, occurrences, reg }: Lifetime, weights: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < occurrences.length; i++) {
-    const { instruction, canFold, isWrite } = occurrences[i];
-    sum += weights[instruction] * (isWrite ? (reg.home ? 0 : STORE_COST) : canFold ? 0.5 : 1);
-  }
-  return (reg.home ? RELOAD_COST * sum : sum) / Math.sqrt(end - start + 1);
+/** For each instruction: how many loops are around it, or -1 for a hole, and how many holes come before it. */
+interface Layout {
+  readonly depths: Int32Array;
+  readonly holes: Int32Array;
 }
 
-function isNeededAt({ reg, occurrences }: Lifetime, moment: number): boolean {
+function layoutOf({ instructions, loops }: Analysis): Layout {
+  const depths = new Int32Array(instructions.length + 1);
+  const holes = new Int32Array(instructions.length);
+  for (let i = 0; i < loops.length; i++) {
+    depths[loops[i].start >> 1]++;
+    depths[(loops[i].end >> 1) + 1]--;
+  }
+  for (let i = 0, depth = 0, count = 0; i < instructions.length; i++) {
+    depth += depths[i];
+    depths[i] = instructions[i] ? depth : -1;
+    holes[i] = instructions[i] ? count : count++;
+  }
+  return { depths, holes };
+}
+
+/** Whether a spilled register still needs a real one there. */
+const needsRegister = ({ canFold, from }: Occurrence, { regs }: Lifetime): boolean =>
+  !canFold && !(from & 1 && regs[0].home);
+
+/** What a spill costs for each moment that it frees. An operand that can stay in memory costs little. */
+function costOf({ occurrences, regs }: Lifetime, moments: number, depths: Int32Array): number {
+  const { home } = regs[0];
+  let sum = 0;
+  for (let i = 0; i < occurrences.length; i++) {
+    const { from, canFold } = occurrences[i];
+    sum += LOOP_WEIGHT ** depths[from >> 1] * (from & 1 ? (home ? 0 : STORE_COST) : canFold ? 0.5 : 1);
+  }
+  return (home ? RELOAD_COST * sum : sum) / Math.sqrt(moments);
+}
+
+/** Those that outlive their next instruction, the cheapest first. */
+function candidatesAmong(lifetimes: readonly Lifetime[], { depths, holes }: Layout): Lifetime[] {
+  const priced: { lifetime: Lifetime; cost: number }[] = [];
+  for (let i = 0; i < lifetimes.length; i++) {
+    const lifetime = lifetimes[i];
+    const { start, end } = lifetime;
+    const moments = end - start + 1 - 2 * (holes[end >> 1] - holes[start >> 1]);
+    if (moments > 2) priced.push({ lifetime, cost: costOf(lifetime, moments, depths) });
+  }
+  return priced
+    .sort((a, b) => a.cost - b.cost || a.lifetime.start - b.lifetime.start)
+    .map(({ lifetime }) => lifetime);
+}
+
+function isNeededAt(lifetime: Lifetime, moment: number): boolean {
+  const { occurrences } = lifetime;
   for (let i = 0; i < occurrences.length; i++) {
     const each = occurrences[i];
-    if (each.from <= moment && moment <= each.to && needsRegister(each, reg)) return true;
+    if (each.from <= moment && moment <= each.to && needsRegister(each, lifetime)) return true;
   }
   return false;
 }
 
-/** How many of the registers are alive at each moment. */
-function pressureOf(lifetimes: readonly Lifetime[], moments: number): Int32Array {
-  const pressure = new Int32Array(moments + 1);
-  for (let i = 0; i < lifetimes.length; i++) {
-    pressure[lifetimes[i].start]++;
-    pressure[lifetimes[i].end + 1]--;
+/** Notes that `count` more registers are needed for a stretch, in a table of how that changes at each moment. */
+function press(changes: Int32Array, from: number, to: number, count: number): void {
+  changes[from] += count;
+  changes[to + 1] -= count;
+}
+
+function relieve(changes: Int32Array, victim: Lifetime): void {
+  const { occurrences } = victim;
+  press(changes, victim.start, victim.end, -1);
+  for (let i = 0; i < occurrences.length; i++)
+    if (needsRegister(occurrences[i], victim)) press(changes, occurrences[i].from, occurrences[i].to, 1);
+}
+
+/** Takes the first of the candidates whose spill frees a register at this moment. */
+function takeVictim(candidates: Lifetime[], moment: number): Lifetime {
+  for (let i = 0; ; i++) {
+    const each = candidates[i];
+    if (each.start <= moment && moment <= each.end && !isNeededAt(each, moment))
+      return candidates.splice(i, 1)[0];
   }
-  for (let moment = 1; moment <= moments; moment++) pressure[moment] += pressure[moment - 1];
-  return pressure;
 }
 
-function press(pressure: Int32Array, from: number, to: number, by: number): void {
-  for (let moment = from; moment <= to; moment++) pressure[moment] += by;
-}
-
-/** The moments with too many registers, those of the innermost loops first. */
-function crowdedMoments(pressure: Int32Array, available: number, weights: Float64Array): number[] {
-  const byWeight = new Map<number, number[]>();
-  for (let moment = 0; moment < pressure.length; moment++) {
-    if (pressure[moment] <= available) continue;
-    const weight = weights[moment >> 1];
-    if (!byWeight.get(weight)?.push(moment)) byWeight.set(weight, [moment]);
+/** Calls `free` at one depth until all fit there. It gives the greatest other depth at which they did not, or -1. */
+function sweep(
+  changes: Int32Array,
+  depths: Int32Array,
+  depth: number,
+  available: number,
+  free: (moment: number) => void,
+): number {
+  let next = -1;
+  for (let moment = 0, alive = 0, moments = changes.length; moment < moments; moment++) {
+    alive += changes[moment];
+    if (alive <= available) continue;
+    const here = depths[moment >> 1];
+    if (here === depth) for (; alive > available; alive--) free(moment);
+    else if (here > next) next = here;
   }
-  return [...byWeight].sort((a, b) => b[0] - a[0]).flatMap((entry) => entry[1]);
+  return next;
 }
 
-function chooseVictims(lifetimes: readonly Lifetime[], available: number, weights: Float64Array): Lifetime[] {
-  const pressure = pressureOf(lifetimes, 2 * weights.length);
-  const crowded = crowdedMoments(pressure, available, weights);
-  if (crowded.length === 0) return [];
-  const candidates = lifetimes
-    .filter(({ start, end }) => end - start > 1)
-    .map((lifetime) => ({ lifetime, cost: costOf(lifetime, weights) }))
-    .sort((a, b) => a.cost - b.cost)
-    .map(({ lifetime }) => lifetime);
+function chooseVictims(lifetimes: readonly Lifetime[], available: number, layout: Layout): Lifetime[] {
+  const changes = new Int32Array(2 * layout.depths.length);
+  for (let i = 0; i < lifetimes.length; i++) press(changes, lifetimes[i].start, lifetimes[i].end, 1);
   const victims: Lifetime[] = [];
-  for (let i = 0; i < crowded.length; i++) {
-    const moment = crowded[i];
-    for (let next = 0; pressure[moment] > available; next++) {
-      const victim = candidates[next];
-      if (victim.start > moment || victim.end < moment || isNeededAt(victim, moment)) continue;
-      candidates.splice(next--, 1);
-      victims.push(victim);
-      press(pressure, victim.start, victim.end, -1);
-      victim.occurrences.forEach(
-        (each) => needsRegister(each, victim.reg) && press(pressure, each.from, each.to, 1),
-      );
-    }
-  }
+  let candidates: Lifetime[] | undefined;
+  const free = (moment: number): void => {
+    const victim = takeVictim((candidates ??= candidatesAmong(lifetimes, layout)), moment);
+    victims.push(victim);
+    relieve(changes, victim);
+  };
+  // The first sweep only finds where to begin.
+  for (let depth = changes.length; depth >= 0;) depth = sweep(changes, layout.depths, depth, available, free);
   return victims;
 }
 
-/** Each use of a spilled register loads it into a new one, or takes it from memory, and each write stores it. */
-function rewrite(instruction: Instruction, slots: ReadonlyMap<Reg, Address>, into: Instruction[]): void {
-  const { name, operands } = instruction;
-  const writes = roleOf(name) !== 'use';
-  const result = operands[0] as Reg;
-  const resultSlot = writes ? slots.get(result) : undefined;
-  if (resultSlot && result.home) return;
-  const loaded = (reg: Reg): Reg => {
-    const slot = slots.get(reg);
-    if (!slot) return reg;
-    const brief = new Reg(reg.kind);
-    into.push({ name: MOVE[reg.kind], operands: [brief, slot] });
-    return brief;
-  };
-  const foldable = foldableOperand(instruction);
-  for (let k = writes ? 1 : 0; k < operands.length; k++) {
-    operands[k] = (k === foldable && slots.get(operands[k] as Reg)) || mapRegisters(operands[k], loaded);
-  }
-  into.push(instruction);
-  if (!resultSlot) return;
-  operands[0] = new Reg(result.kind);
-  into.push({ name: STORE[result.kind], operands: [resultSlot, operands[0]] });
-}
-
-export interface Spilled {
-  readonly instructions: Instruction[];
-  readonly lifetimes: readonly Lifetime[];
-  readonly frameBytes: number;
-}
-
-/** It changes the operands of the instructions. */
+/** Gives the lifetimes that must go their slots, and returns the size of the frame. */
 export function spill(
-  instructions: Instruction[],
+  analysis: Analysis,
   available: { readonly scalars: number; readonly vectors: number },
   lanes: number,
-): Spilled {
-  const lifetimes = lifetimesOf(instructions);
-  const weights = frequencies(instructions);
-  const slots = new Map<Reg, Address>();
-  const touched = new Uint8Array(instructions.length);
+): number {
+  const { lifetimes } = analysis;
+  const layout = layoutOf(analysis);
+  const vectors: Lifetime[] = [];
+  const scalars: Lifetime[] = [];
+  for (let i = 0; i < lifetimes.length; i++)
+    (lifetimes[i].regs[0].kind === 'vector' ? vectors : scalars).push(lifetimes[i]);
   let frameBytes = FRAME.bytes;
+  const place = (victims: readonly Lifetime[], bytes: number): void =>
+    victims.forEach((victim) => {
+      const { home } = victim.regs[0];
+      victim.slot = home ?? new Address(RSP, frameBytes);
+      if (!home) frameBytes += bytes;
+    });
   // Vectors come first, and so stay aligned.
-  for (const isVector of [true, false]) {
-    const ofKind = lifetimes.filter(({ reg }) => (reg.kind === 'vector') === isVector);
-    for (const { reg, occurrences } of chooseVictims(
-      ofKind,
-      isVector ? available.vectors : available.scalars,
-      weights,
-    )) {
-      slots.set(reg, reg.home ?? new Address(RSP, frameBytes));
-      if (!reg.home) frameBytes += isVector ? 4 * lanes : 8;
-      for (let i = 0; i < occurrences.length; i++) touched[occurrences[i].instruction] = 1;
-    }
-  }
-  if (slots.size === 0) return { instructions, lifetimes, frameBytes };
-  const rewritten: Instruction[] = [];
-  for (let i = 0; i < instructions.length; i++) {
-    if (touched[i]) rewrite(instructions[i], slots, rewritten);
-    else rewritten.push(instructions[i]);
-  }
-  return { instructions: rewritten, lifetimes: lifetimesOf(rewritten), frameBytes };
+  place(chooseVictims(vectors, available.vectors, layout), 4 * lanes);
+  place(chooseVictims(scalars, available.scalars, layout), 8);
+  return frameBytes;
 }
