@@ -53,13 +53,15 @@ interface Variant extends Mode {
   vectors: number;
   /** Whether there are fewer channels than a vector has lanes. */
   isNarrow: boolean;
-  /** Whether the source is worth asking for ahead of its use. */
-  isLarge: boolean;
+  /** Whether it can ask for the source ahead of its use. */
+  prefetches: boolean;
 }
 
 interface Args {
   window: Window;
   operands: Operands;
+  /** 1 if the source is worth asking for ahead of its use. It is no variant, since a network has both kinds. */
+  isLarge: number;
 }
 
 /** The sums of some pixels, for each of some vectors of channels. */
@@ -93,7 +95,7 @@ class Row {
 
   constructor(
     private readonly variant: Variant,
-    private readonly args: Seen<Window & Operands>,
+    private readonly args: Seen<Window & Operands & Pick<Args, 'isLarge'>>,
     private readonly lanes: number,
     image: Int,
     y: Int,
@@ -197,7 +199,10 @@ class Row {
     loop({ to: pixelBytes, step }, (next) => {
       // The last vectors move back to end with the channels, and compute some a second time.
       const offset = isNarrow ? int(0) : next.min(last);
-      if (this.variant.isLarge) this.lookAhead(x.mul(pixelBytes).add(next.mul(pixels)), step * pixels);
+      if (this.variant.prefetches)
+        when(args.isLarge.ne(0), () =>
+          this.lookAhead(x.mul(pixelBytes).add(next.mul(pixels)), step * pixels),
+        );
       const firsts = upTo(vectors).map(() => vectorLocal(float(kind === 'max' ? -Infinity : 0)));
       if (kind === 'weighted') {
         when(args.bias.ne(0), () => {
@@ -226,8 +231,8 @@ class Row {
 
 const rows = template<Variant, Args>(
   'stencil',
-  (variant, { window, operands }, { begin, end }, { lanes }) => {
-    const args = { ...window, ...operands };
+  (variant, { window, operands, isLarge }, { begin, end }, { lanes }) => {
+    const args = { ...window, ...operands, isLarge };
     const { activation } = variant;
     forEachCoordinate([args.batch, args.outHeight], begin, end, ([image, y]) => {
       const row = new Row(
@@ -280,6 +285,7 @@ export function runStencil({ kind, activation }: Mode, operands: Operands, windo
     margin < width * dilation &&
     outWidth >= PIXELS_PER_TILE;
   const alone = outChannels >= VECTORS_PER_PIXEL * lanes ? VECTORS_PER_PIXEL : 1;
+  const sourceBytes = 4 * window.batch * window.inHeight * window.inWidth * outChannels;
   rows(
     {
       kind,
@@ -290,13 +296,9 @@ export function runStencil({ kind, activation }: Mode, operands: Operands, windo
       margin: isTiled ? margin : 0,
       vectors: isTiled ? vectorsInTile(outChannels, width) : alone,
       isNarrow: outChannels < lanes,
-      isLarge:
-        prefetches &&
-        isTiled &&
-        stride <= 2 &&
-        4 * window.batch * window.inHeight * window.inWidth * outChannels >= LARGE_BYTES,
+      prefetches: prefetches && isTiled && stride <= 2,
     },
-    { window, operands },
+    { window, operands, isLarge: Number(sourceBytes >= LARGE_BYTES) },
     window.batch * window.outHeight,
     (outWidth * outChannels * (window.filterHeight * width + 4)) / 4,
   );
