@@ -9,8 +9,6 @@ export interface OpenLoop {
   readonly index: Reg;
   /** Runs once, if the loop runs at all. */
   readonly entry: Place;
-  /** The values of the body. */
-  readonly values: Set<Value>;
   readonly pointers: { readonly sum: Sum; readonly reg: Reg }[];
 }
 
@@ -27,7 +25,7 @@ interface Sum {
 const MAX_STEPS = 32;
 
 /** An address in terms of the counter and of values from before the loop, if it can be put so. */
-function sumOf(address: Value, { loop, values }: OpenLoop): Sum | undefined {
+function sumOf(address: Value, loop: Loop): Sum | undefined {
   const sum: Sum = { constant: 0, terms: new Map() };
   let steps = 0;
   const add = (value: Value, times: number): boolean => {
@@ -35,7 +33,7 @@ function sumOf(address: Value, { loop, values }: OpenLoop): Sum | undefined {
     const number = constantOf(value);
     const right = constantOf(b);
     if (number !== undefined) sum.constant = (sum.constant + Math.imul(number, times)) | 0;
-    else if (value === loop.counter || !values.has(value))
+    else if (value === loop.counter || value.block !== loop.body)
       sum.terms.set(value, ((sum.terms.get(value) ?? 0) + times) | 0);
     else if (++steps > MAX_STEPS) return false;
     else if (value.op === 'add' || value.op === 'sub')
@@ -76,7 +74,7 @@ export function addressOf(s: Selector, access: Value): Address {
   const offset = access.immediate as number;
   const mayBeSkipped = access.op === 'cpu.storeFirst';
   const open = mayBeSkipped ? undefined : s.loops.get(access.block as object);
-  const sum = open && sumOf(address, open);
+  const sum = open && sumOf(address, open.loop);
   const scale = open && sum?.terms.get(open.loop.counter);
   if (!open || !sum || !scale || ![1, 2, 4, 8].includes(scale))
     return new Address(HEAP, offset, s.scalar(address));

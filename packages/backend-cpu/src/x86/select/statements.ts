@@ -1,5 +1,5 @@
 // From the statements of a routine to instructions.
-import { type Block, constantOf, type Loop, type Statement, type Value } from '@isotensor/kernels';
+import { type Block, constantOf, type Loop, type Statement } from '@isotensor/kernels';
 import type { RoutineSource } from '../../vector/routine-source';
 import { type Instruction, Label, MOVE, type Program } from '../machine';
 import { addressOf, type OpenLoop } from './addresses';
@@ -18,11 +18,6 @@ function ruleFrom(table: Record<string, Rule | undefined>): Rule {
 
 const RULES = { scalar: ruleFrom(SCALAR_RULES), vector: ruleFrom({ ...VECTOR_RULES, ...MOVE_RULES }) };
 
-function valuesIn({ statements }: Block, values = new Set<Value>()): Set<Value> {
-  for (const statement of statements) if (statement.kind === 'value') values.add(statement.value);
-  return values;
-}
-
 /** Tested at the bottom, so that a turn takes one branch. */
 function selectLoop(s: Selector, loop: Loop): void {
   const { start, end, step, counter, body } = loop;
@@ -32,7 +27,7 @@ function selectLoop(s: Selector, loop: Loop): void {
   const length = constantOf(start) === 0 ? s.scalar(end) : s.w('sub', s.scalar(end), s.scalar(start));
   const entry = s.reserve();
   const index = s.w('mov.imm', 0);
-  const open: OpenLoop = { loop, index, entry, values: valuesIn(body), pointers: [] };
+  const open: OpenLoop = { loop, index, entry, pointers: [] };
   s.loops.set(counter, open).set(body, open);
   s.emit('label', top);
   s.reserve(counter);
