@@ -4,4 +4,4 @@ import { packageFolders, root, run } from './workspace.mjs';
 
 const script = path.join(root, 'tools', 'scripts', 'bundle.mjs');
 for (const folder of packageFolders().filter((each) => !/tfjs|conformance/.test(each)))
-  run(process.execPath, [script, '--node-only'], { cwd: path.join(root, folder) });
+  run(process.execPath, [script, '--bare'], { cwd: path.join(root, folder) });

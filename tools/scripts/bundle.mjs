@@ -1,4 +1,5 @@
-// Bundles the package in the current folder, for each entry of its `exports`. `--node-only` leaves browsers out.
+// Bundles the package in the current folder, for each entry of its `exports`. With `--bare` it needs esbuild
+// alone, as an install from git does, and so leaves browsers out.
 //
 // In Node, `require` and `import` must reach one instance, and Jest reads only CommonJS. So the code is in one
 // CommonJS bundle, and dist/NAME.cjs and dist/NAME.mjs are both doors to it. Browsers and bundlers get
@@ -22,6 +23,11 @@ const { name: packageName, version, exports } = JSON.parse(readFileSync('package
 const doors = Object.values(exports).flatMap((target) => (target.node ?? target).import?.default ?? []);
 const names = [...new Set(doors.map((door) => door.replace(/^\.\/dist\/|(\.node)?\.mjs$/g, '')))];
 const isDropIn = packageName.includes('/tfjs');
+const isBare = process.argv.includes('--bare');
+// The drop-ins hold code that the passes were not made for, such as functions that are called with `new`.
+const takesPasses = !isDropIn && !isBare;
+const shrink = takesPasses ? (await import('./shrink/index.mjs')).shrink : String;
+const quicken = takesPasses ? (await import('./quicken.mjs')).quicken : String;
 const hasSource = (entry) => existsSync(`src/${entry}.ts`);
 const portable = names.filter(hasSource);
 const forNode = names.map((name) => (hasSource(`${name}.node`) ? `${name}.node` : name));
@@ -76,7 +82,7 @@ function bundleCommonJs(bundle, entries, platform) {
   });
   for (const file of files) rmSync(`dist/${file}.entry.js`);
   const banner = packageName === '@isotensor/core' ? TEXT_CODECS : '';
-  for (const file of outputFiles) writeFileSync(file.path, toCommonJs(file.text, banner));
+  for (const file of outputFiles) writeFileSync(file.path, toCommonJs(quicken(file.text), banner));
   entries.forEach((entry, i) => {
     // A `require` inside of the export would read as a re-export, and make Node's `import` scan the whole bundle.
     const door = `const bundle = require('./${fileOf(entry)}.cjs');\nmodule.exports = bundle.entry${i};`;
@@ -85,9 +91,7 @@ function bundleCommonJs(bundle, entries, platform) {
   });
 }
 
-async function bundleForBrowsers() {
-  // It needs tools that an install from git goes without.
-  const { shrink } = await import('./shrink/index.mjs');
+function bundleForBrowsers() {
   const { outputFiles } = buildSync({
     ...shared,
     entryPoints: portable.map((entry) => `src/${entry}.ts`),
@@ -100,8 +104,7 @@ async function bundleForBrowsers() {
   });
   for (const file of outputFiles) {
     mkdirSync(path.dirname(file.path), { recursive: true });
-    // The drop-ins have functions that are called with `new`.
-    writeFileSync(file.path, isDropIn ? file.text : shrink(file.text));
+    writeFileSync(file.path, shrink(file.text));
   }
 }
 
@@ -123,7 +126,7 @@ function writeImportTypes(entry) {
 for (const file of existsSync('dist') ? readdirSync('dist') : []) {
   if (/^(esm$|bundle\.)/.test(file)) rmSync(`dist/${file}`, { recursive: true });
 }
-if (!process.argv.includes('--node-only')) await bundleForBrowsers();
+if (!isBare) bundleForBrowsers();
 
 // Jest's jsdom environment asks for CommonJS that is not meant for Node.
 if (portable.some((entry) => !forNode.includes(entry))) bundleCommonJs('bundle.web', portable, 'browser');

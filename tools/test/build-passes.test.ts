@@ -1,4 +1,5 @@
 import { transformSync } from 'esbuild';
+import { quicken } from '../scripts/quicken.mjs';
 import { shrink } from '../scripts/shrink/index.mjs';
 import { runOnBuiltPackages } from './built';
 
@@ -25,10 +26,17 @@ test.each(
     'a function keeps its arguments': `function count() { return arguments.length; } return count(1, 2);`,
     'a generator stays one': `function* two() { yield 2; } return [...two()];`,
     'a field without a value is undefined': `class A { a; b = 1; } return [new A().a, new A().b];`,
+    'an arrow keeps the this around it': `const o = { is() { return (() => () => this === o)()(); } }; return o.is();`,
+    'so does one in a field': `class A { n = 1; get = () => this.n; } const { get } = new A(); return get();`,
+    'and one whose parameter reads it': `const o = { n: 1, get() { return ((n = this.n) => n)(); } }; return o.get();`,
+    'an arrow keeps the arguments around it': `function count() { return (() => arguments.length)(); } return count(1, 2);`,
+    'an arrow may give an object, or a promise': `return [(() => ({ a: 1 }))(), (async () => 1)() instanceof Promise];`,
+    'a pattern may hold arrows': `const [a, b] = [() => note(1), () => note(2)]; return [b(), a()];`,
   }),
 )('%s', (_, body) => {
   const code = `function run() { ${body} }\nexport { run };`;
   expect(outcomeOf(shrink(code))).toEqual(outcomeOf(code));
+  expect(outcomeOf(quicken(code))).toEqual(outcomeOf(code));
 });
 
 function exportsOf(specifier) {

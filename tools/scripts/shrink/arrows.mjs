@@ -1,6 +1,7 @@
 // Arrows are shorter than functions, and gzip does best with one form.
 import { types as t } from '@babel/core';
 import { declared } from './declarations.mjs';
+import { needsOwnScope } from './pass.mjs';
 
 /** The bindings of `scope` that the code under `path` refers to. */
 function referencesOf(path, scope) {
@@ -13,9 +14,6 @@ function referencesOf(path, scope) {
   });
   return found;
 }
-
-const needsOwnScope = (path) =>
-  path.node.generator || /\b(this|super|new\.target)\b|(?<!\.)\barguments\b/.test(path.getSource());
 
 const canBeArrow = (path) => path.isFunctionDeclaration() && !needsOwnScope(path);
 

@@ -4,7 +4,7 @@ import { types as t } from '@babel/core';
 export const declared = (kind, id, value) => t.variableDeclaration(kind, [t.variableDeclarator(id, value)]);
 
 /** esbuild gives a namespace a getter for each export. A plain object is shorter, and goes if nothing uses it. */
-export function toPlainNamespace(call) {
+function toPlainNamespace(call) {
   if (!t.isIdentifier(call.node.callee, { name: '__export' })) return;
   const [id, { properties }] = call.node.arguments;
   const members = properties.map(({ key, value }) => t.objectProperty(key, value.body));
@@ -16,7 +16,7 @@ export function toPlainNamespace(call) {
 }
 
 /** `const [a, b] = [c, d]` needs no array, and `const { a } = b` no pattern. */
-export function withoutPattern(path) {
+function withoutPattern(path) {
   const { kind, declarations } = path.node;
   const [{ id, init }] = declarations;
   if (!path.inList || declarations.length > 1) return;
@@ -32,6 +32,12 @@ export function withoutPattern(path) {
 }
 
 /** A field with no value is undefined without being declared. */
-export function withoutBareField(path) {
+function withoutBareField(path) {
   if (!path.node.value) path.remove();
 }
+
+export const PLAIN_DECLARATIONS = {
+  CallExpression: toPlainNamespace,
+  VariableDeclaration: withoutPattern,
+  ClassProperty: withoutBareField,
+};

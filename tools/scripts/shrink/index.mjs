@@ -1,19 +1,16 @@
 // Saves bytes in the browser's build where an app's minifier does not. Names stay, for stack traces.
-import { transformSync } from '@babel/core';
 import { minify_sync as compress } from 'terser';
 import { functionsToArrows, methodToArrow } from './arrows.mjs';
-import { toPlainNamespace, withoutBareField, withoutPattern } from './declarations.mjs';
+import { PLAIN_DECLARATIONS } from './declarations.mjs';
 import { inlineVariables } from './inline.mjs';
+import { withPass } from './pass.mjs';
 
 /** Each pass sees the program as the last one printed it. */
 const PASSES = [
-  { CallExpression: toPlainNamespace, VariableDeclaration: withoutPattern, ClassProperty: withoutBareField },
+  PLAIN_DECLARATIONS,
   { 'Program|BlockStatement': { exit: functionsToArrows }, ObjectMethod: { exit: methodToArrow } },
   { 'Program|BlockStatement': { exit: inlineVariables } },
 ];
-
-const withPass = (code, visitor) =>
-  transformSync(code, { configFile: false, babelrc: false, compact: false, plugins: [{ visitor }] }).code;
 
 export function shrink(esModule) {
   return compress(PASSES.reduce(withPass, esModule), {
