@@ -71,6 +71,22 @@ test('a worker that cannot begin is not replaced again and again', async () => {
   expect(warn.mock.calls).toEqual([['A worker of the CPU backend stopped: noLinker is not defined']]);
 });
 
+test('where workers are forbidden, the caller says so once and does all the work', () => {
+  const spawn = () => {
+    throw new Error('not allowed');
+  };
+  const warn = jest.spyOn(console, 'warn').mockImplementation().mockClear();
+  const pool = new Pool({ cores: 4, spawn }, 4, '');
+  const entry = jest.fn();
+  pool.run(1, { entry, bytes: new Uint8Array() }, 5, 3);
+  expect(entry.mock.calls).toEqual([
+    [0, 3, 0],
+    [3, 5, 0],
+  ]);
+  expect(pool.isWhole).toBe(true);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('could not start: not allowed')]]);
+});
+
 test('stopping waits for a worker that is loading its linker', () => {
   const marks = new Int32Array(new SharedArrayBuffer(8));
   const spawn = (source, setup, onEnd) => nodeHost.spawn(source, { ...setup, marks }, onEnd);

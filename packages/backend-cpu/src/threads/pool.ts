@@ -46,8 +46,12 @@ export class Pool {
           void (this.isWhole &&= hasFailed && this.stageOf(thread) < STAGE.takingTickets);
         this.workers.set(thread, host.spawn(`(setup) => (${work})(setup, () => ${linker})`, setup, onEnd));
       }
-    } catch {
+    } catch (error) {
       // A sandbox may forbid workers. The caller then takes all the tickets, with the same results.
+      console.warn(
+        `The CPU backend goes on without a worker that could not start: ${(error as Error).message}\n` +
+          'With configureCpu({ threads: 1 }) it starts none.',
+      );
     }
   }
 
