@@ -8,7 +8,7 @@ export interface Weight {
   readonly dtype: DataType;
   /** How many of its elements the file does not hold, since they repeat another. */
   readonly repeats?: number;
-  /** Complex numbers alternate their parts. Strings are their bytes. */
+  /** Complex numbers alternate their parts. Strings are their bytes. It may be a view of the file. */
   values(): TypedArray | Uint8Array[];
 }
 

@@ -101,6 +101,9 @@ export const STORED_TYPES = {
 
 export type StoredType = keyof typeof STORED_TYPES;
 
+/** Most of a model is aligned float32, which needs no copy. So the result must not be changed, or kept. */
 export function decodeNumbers(type: StoredType, bytes: Uint8Array): TypedArray {
+  if (type === 'float32' && bytes.byteOffset % 4 === 0)
+    return new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   return STORED_TYPES[type].decode(new Uint8Array(bytes).buffer);
 }

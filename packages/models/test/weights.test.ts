@@ -32,19 +32,29 @@ const STORED = {
   ],
 };
 
-test('weights of every kind load, unaligned and across shards', async () => {
-  const entries = Object.entries(STORED);
-  const all = Buffer.concat(entries.map(([, [, bytes]]) => bytes));
-  const weightsManifest = [
-    { paths: ['a', 'b'], weights: entries.map(([name, [entry]]) => ({ name, ...entry })) },
-  ];
-  const nodes = entries.map(([name]) => node(name, 'Const'));
-  const model = await loadNodes(nodes, { weightsManifest }, { a: all.subarray(0, 37), b: all.subarray(37) });
-  const results = await runOn(model, {}, undefined, read);
-  model.dispose();
-  expect(results).toEqual(
-    Object.fromEntries(entries.map(([name, [{ dtype }, , values]]) => [name, [dtype, values]])),
-  );
+test.each([
+  ['of every kind', Object.keys(STORED)],
+  ['without strings', Object.keys(STORED).filter((name) => name !== 'words')],
+  ['that are aligned', ['floats', 'nothing', 'ints', 'complex']],
+])('weights %s load, wherever their shards are cut', async (_, names) => {
+  const all = Buffer.concat(names.map((name) => STORED[name][1]));
+  const weights = names.map((name) => ({ name, ...STORED[name][0] }));
+  const nodes = names.map((name) => node(name, 'Const'));
+  const expected = Object.fromEntries(names.map((name) => [name, [STORED[name][0].dtype, STORED[name][2]]]));
+  for (let cut = 0; cut <= all.length; cut++) {
+    const ranges = [[0, cut], [cut, cut + 3], [cut + 3]];
+    const [a, b, c] = ranges.map((range) => new Uint8Array(all.subarray(...range)));
+    const model = await loadNodes(
+      nodes,
+      { weightsManifest: [{ paths: ['a', 'b', 'c'], weights }] },
+      { a, b, c },
+    );
+    // The model must not depend on the caller's bytes any more.
+    for (const shard of [a, b, c]) shard.fill(7);
+    const results = await runOn(model, {}, undefined, read);
+    model.dispose();
+    expect(results).toEqual(expected);
+  }
 });
 
 const inline = (dtype, shape, values) => [

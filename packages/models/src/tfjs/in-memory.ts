@@ -28,7 +28,7 @@ export interface ModelInMemory {
 }
 
 export function modelInMemory({ graphDef, specs, bytes, signature, ...rest }: Parts): ModelInMemory {
-  const listed = cutWeights(specs.map(storedWeight), bytes, "the weights' data");
+  const listed = cutWeights(specs.map(storedWeight), [bytes], "the weights' data");
   const weights = new Map(listed.map(({ name, weight }) => [name, weight]));
   const stored = { graphDef: forInference(graphDef), signature, weights };
   const whole = withInitializer(stored, rest.initializer, rest.initializerSignature);

@@ -10,6 +10,10 @@ interface Group {
   readonly weights: readonly StoredWeight[];
 }
 
+const NO_BYTES = new Uint8Array();
+
+const isText = ({ dtype }: StoredWeight): boolean => dtype === 'string';
+
 function parseGroup(group: unknown): Group {
   const [paths, weights] = [field(group, 'paths'), field(group, 'weights')];
   if (!Array.isArray(paths) || !Array.isArray(weights) || paths.some((path) => typeof path !== 'string')) {
@@ -29,24 +33,40 @@ function suspect(paths: readonly string[], parts: readonly Uint8Array[]): string
   return `the weight file '${paths.at(-1)}', or one from '${paths[0]}' on,`;
 }
 
+const lengthOf = (parts: readonly Uint8Array[]): number => parts.reduce((sum, { length }) => sum + length, 0);
+
+/** A range of the parts' bytes. It is copied only if it lies in several. */
+function rangeOf(parts: readonly Uint8Array[], start: number, end: number): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  let at = 0;
+  for (const part of parts) {
+    if (at < end && at + part.length > start) pieces.push(part.subarray(Math.max(start - at, 0), end - at));
+    at += part.length;
+  }
+  return pieces.length === 1 ? pieces[0] : joined(pieces);
+}
+
 /** @param source what errors call the bytes. */
 export function cutWeights(
   stored: readonly StoredWeight[],
-  bytes: Uint8Array,
+  shards: readonly Uint8Array[],
   source: string,
 ): { name: string; weight: Weight; end: number }[] {
+  const total = lengthOf(shards);
+  // Where strings end is found by walking them, so with those the shards are joined once.
+  const parts = stored.some(isText) ? [rangeOf(shards, 0, total)] : shards;
   let offset = 0;
   return stored.map(({ name, shape, dtype, byteLength, decode }) => {
-    const end = offset + byteLength(bytes.subarray(offset));
-    if (end > bytes.length) {
+    const start = offset;
+    const end = start + byteLength(dtype === 'string' ? rangeOf(parts, start, total) : NO_BYTES);
+    if (end > total) {
       throw new Error(
         `${source} is too short: the weight '${name}' of shape [${shape}] ` +
-          `ends at byte ${end}, but there are ${bytes.length}`,
+          `ends at byte ${end}, but there are ${total}`,
       );
     }
-    const own = bytes.subarray(offset, end);
     offset = end;
-    return { name, weight: { shape, dtype, values: () => decode(own) }, end };
+    return { name, weight: { shape, dtype, values: () => decode(rangeOf(parts, start, end)) }, end };
   });
 }
 
@@ -56,25 +76,25 @@ export async function readWeights(manifest: unknown, files: ModelFiles): Promise
   const groups = manifest.map(parseGroup);
   // Strings do not tell their length beforehand.
   const listed = groups.flatMap((group) => group.weights);
-  const byteCount = listed.reduce((sum, { byteLength }) => sum + byteLength(new Uint8Array()), 0);
-  const mostBytes = listed.some(({ dtype }) => dtype === 'string') ? Infinity : byteCount;
+  const byteCount = listed.reduce((sum, { byteLength }) => sum + byteLength(NO_BYTES), 0);
+  const mostBytes = listed.some(isText) ? Infinity : byteCount;
   const allPaths = groups.flatMap(({ paths }) => paths);
   const shards = (await files.readAll(allPaths, 'weight file', byteCount, mostBytes)).reverse();
   const weights = new Map<string, Weight>();
   for (const { paths, weights: stored } of groups) {
     const parts = paths.map(() => shards.pop() as Uint8Array);
-    const bytes = parts.length === 1 ? parts[0] : joined(parts);
+    const total = lengthOf(parts);
     let offset = 0;
-    for (const { name, weight, end } of cutWeights(stored, bytes, suspect(paths, parts))) {
+    for (const { name, weight, end } of cutWeights(stored, parts, suspect(paths, parts))) {
       if (weights.has(name)) throw new Error(`the weight '${name}' is listed twice`);
       weights.set(name, weight);
       offset = end;
     }
     // Bytes to spare mean another model's file, or one that was copied as text. Some tools pad to a whole word.
-    if (bytes.length - offset >= 4) {
+    if (total - offset >= 4) {
       throw new Error(
         `${suspect(paths, parts)} is too long for this model: ` +
-          `its weights take ${offset} bytes, but there are ${bytes.length}`,
+          `its weights take ${offset} bytes, but there are ${total}`,
       );
     }
   }
