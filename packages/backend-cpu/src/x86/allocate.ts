@@ -1,6 +1,6 @@
 // Gives every register a real one. A lifetime is one stretch, so one pass finds them if all fit at every moment.
 import { type Analysis, foldableOperand, type Lifetime } from './lifetimes';
-import { Address, type Instruction, type Kind, MOVE, type Operand, Reg, roleOf, STORE } from './machine';
+import { Address, type Instruction, type Kind, MOVE, Reg, roleOf, STORE } from './machine';
 import { addRealForm } from './real-forms';
 
 /** All but rax, rdx, rsp and r15. */
@@ -61,19 +61,28 @@ class Allocator {
 
   private take(kind: Kind, from: number, until: number, maker?: Instruction): number {
     const busyUntil = kind === 'vector' ? this.vectors : this.scalars;
-    const number = freeRegister(kind, busyUntil, from, maker);
+    const number = (maker && inherited(maker, kind, busyUntil, from)) ?? firstFree(busyUntil, from);
     busyUntil[number] = until;
     return number;
   }
 }
 
-function freeRegister(kind: Kind, busyUntil: Int32Array, moment: number, maker?: Instruction): number {
-  // In the register of an operand that ends here, a result needs no copy.
-  for (let k = !maker ? 0 : maker.name === 'fma' ? 3 : 1; k > 0; k--) {
-    const source: Operand = (maker as Instruction).operands[k];
+/** In the register of an operand that ends here, a result needs no copy. */
+function inherited(
+  { name, operands }: Instruction,
+  kind: Kind,
+  busyUntil: Int32Array,
+  moment: number,
+): number | undefined {
+  for (let k = name === 'fma' ? 3 : 1; k > 0; k--) {
+    const source = operands[k];
     if (source instanceof Reg && source.kind === kind && busyUntil[source.number] < moment)
       return source.number;
   }
+  return undefined;
+}
+
+function firstFree(busyUntil: Int32Array, moment: number): number {
   for (let number = 0; number < busyUntil.length; number++) if (busyUntil[number] < moment) return number;
   throw new Error('The x86 compiler ran out of registers.');
 }
