@@ -1,5 +1,5 @@
 // Gives every register a real one. A lifetime is one stretch, so one pass finds them if all fit at every moment.
-import { type Analysis, foldableOperand, type Lifetime } from './lifetimes';
+import { type Analysis, foldableOperand, type Lifetime, neededUntil } from './lifetimes';
 import { Address, type Instruction, type Kind, MOVE, Reg, roleOf, STORE } from './machine';
 import { addRealForm } from './real-forms';
 
@@ -24,7 +24,7 @@ class Allocator {
     const foldable = foldableOperand(instruction);
     for (let k = role === 'use' ? 0 : 1; k < operands.length; k++) {
       const operand = operands[k];
-      const until = role === 'tied' && k > 1 ? reading + 1 : reading;
+      const until = neededUntil(role, k, reading);
       if (operand instanceof Reg)
         operands[k] = (k === foldable && operand.lifetime?.slot) || this.loaded(operand, reading, until);
       else if (operand instanceof Address) {

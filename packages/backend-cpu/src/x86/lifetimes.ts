@@ -53,6 +53,10 @@ export function foldableOperand({ name, operands }: Instruction): number {
   return source;
 }
 
+/** A tied instruction's old value is copied to the result first, which must not overwrite the other operands. */
+export const neededUntil = (role: Opcode['role'], operand: number, reading: number): number =>
+  role === 'tied' && operand > 1 ? reading + 1 : reading;
+
 function note(lifetimes: Lifetime[], reg: Reg, from: number, to: number, canFold: boolean): void {
   if (reg.isFixed) return;
   const occurrence = { from, to, canFold };
@@ -80,8 +84,7 @@ function noteOperands(lifetimes: Lifetime[], instruction: Instruction, reading: 
   const foldable = foldableOperand(instruction);
   for (let k = role === 'use' ? 0 : 1; k < operands.length; k++) {
     const operand = operands[k];
-    // The old value is copied to the result first, which must not overwrite the other operands.
-    const to = role === 'tied' && k > 1 ? reading + 1 : reading;
+    const to = neededUntil(role, k, reading);
     if (operand instanceof Reg) note(lifetimes, operand, reading, to, k === foldable);
     else if (operand instanceof Address) {
       if (operand.base instanceof Reg) note(lifetimes, operand.base, reading, to, false);
