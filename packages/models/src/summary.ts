@@ -1,6 +1,7 @@
 import { sizeFromShape } from '@isotensor/core/backend';
 import { Executor, type OpDesc, Scope } from '@isotensor/graph';
 import { describePort, type ModelData, type ModelTensorInfo, type Weight } from './model-data';
+import { lengthOf } from './tensor-files/bytes';
 
 /** What a model is made of, whether or not it can run. */
 export interface ModelSummary {
@@ -24,7 +25,7 @@ const BYTES = { float32: 4, int32: 4, bool: 1, complex64: 8 };
 
 function bytesOf(weight: Weight): number {
   if (weight.dtype !== 'string') return sizeFromShape(weight.shape) * BYTES[weight.dtype];
-  return (weight.values() as Uint8Array[]).reduce((total, { length }) => total + length, 0);
+  return lengthOf(weight.values() as Uint8Array[]);
 }
 
 function countNodes(ops: readonly OpDesc[]): Record<string, number> {

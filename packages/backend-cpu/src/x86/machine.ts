@@ -56,7 +56,7 @@ export const STORE = { word: 'mov.store', pointer: 'mov.store64', vector: 'vmovu
 >;
 
 export const isMove = ({ name, operands }: Instruction): boolean =>
-  (name === 'vmovups' || name === 'mov' || name === 'mov.64') && operands[1] instanceof Reg;
+  operands[0] instanceof Reg && name === MOVE[operands[0].kind] && operands[1] instanceof Reg;
 
 /** rax and rdx are kept free for divisions and flags, and k1 is the only mask. None outlives one operation. */
 export const [RAX, RDX] = [new Reg('word', 0), new Reg('word', 2)];

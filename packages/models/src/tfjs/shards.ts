@@ -1,7 +1,7 @@
 // The weights of a group lie back to back in its shards, which are cut at arbitrary bytes.
 import type { ModelFiles } from '../files/model-files';
 import type { Weight } from '../model-data';
-import { joined } from '../tensor-files/bytes';
+import { joined, lengthOf } from '../tensor-files/bytes';
 import { field } from '../tensorflow/graph-def';
 import { type StoredWeight, storedWeight } from './stored-weight';
 
@@ -32,8 +32,6 @@ function suspect(paths: readonly string[], parts: readonly Uint8Array[]): string
   }
   return `the weight file '${paths.at(-1)}', or one from '${paths[0]}' on,`;
 }
-
-const lengthOf = (parts: readonly Uint8Array[]): number => parts.reduce((sum, { length }) => sum + length, 0);
 
 /** A range of the parts' bytes. It is copied only if it lies in several. */
 function rangeOf(parts: readonly Uint8Array[], start: number, end: number): Uint8Array {
